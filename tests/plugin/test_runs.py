@@ -188,6 +188,20 @@ def test_a_conftest_that_drops_a_case_makes_the_run_partial(suite):
     assert not (suite.reports / "chosen" / "badges").exists()
 
 
+@pytest.mark.parametrize("from_environment", [False, True])
+def test_a_report_folder_that_exists_elsewhere_is_not_taken_for_the_project(
+    suite, mode, from_environment, tmp_path, monkeypatch
+):
+    suite.write()
+    suite.pytester.makeini("[pytest]\ntestpaths = test_suite.py\nclaims_command = ours")
+    suite.pytester.makepyfile(test_outside_the_testpaths="def test_it(): assert False")
+    options = ["--claims-report", str(tmp_path)]
+    if from_environment:
+        monkeypatch.setenv("PYTEST_ADDOPTS", " ".join(options))
+    suite.run(*mode, *([] if from_environment else options)).assert_outcomes(passed=1, warnings=0)
+    assert (suite.ledger(tmp_path)["whole"], suite.ledger(tmp_path)["command"]) == (True, "ours")
+
+
 def test_a_claim_imported_from_another_test_file_is_not_part_of_the_run(suite):
     suite.write()
     suite.pytester.makepyfile(test_user="from test_suite import good\ndef test_plain(): pass")

@@ -20,6 +20,7 @@ from porism.plugin.fixtures import (
     symbolic,
 )
 from porism.plugin.options import FULL_PROFILE, add_options
+from porism.plugin.restart import restart_if_misled
 
 __all__ = [
     "claims_profile",
@@ -36,6 +37,11 @@ __all__ = [
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add_options(parser)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config: pytest.Config) -> int | None:
+    return restart_if_misled(config)
 
 
 def pytest_configure(config: pytest.Config) -> None:
