@@ -118,6 +118,14 @@ def test_a_recurrence_by_induction(record, bound, gap):
         assert gaps(evidence)[0].label == f"Decay: the {gap} case"
 
 
+def test_a_sum_in_the_next_case_has_the_summand_of_the_hypothesis(record):
+    symbolic, evidence = record(Symbolic)
+    i = sympy.Symbol("i")
+    assert symbolic.induction("It", sympy.Sum(a(i) ** 2, (i, 1, t)) >= 0, on=t, start=1)
+    step = evidence[-1]
+    assert step.latex.replace("t + 1", "t") in step.hypotheses
+
+
 def test_an_induction_says_nothing_outside_its_range(record):
     symbolic, _ = record(Symbolic)
     small = symbolic.induction("It", t**2 <= 5 * t, on=t, start=0, stop=5)

@@ -3,7 +3,7 @@
 import pytest
 import sympy
 
-from porism.prover import decide, worker
+from porism.prover import budget, decide, worker
 from porism.prover.decision import Verdict
 
 
@@ -19,6 +19,18 @@ def test_a_process_that_never_looks_at_the_clock_is_killed_and_replaced():
     assert (outcome.verdict, outcome.timed_out) == (Verdict.INCONCLUSIVE, True)
     assert process.poll() is not None
     assert decide("x = x").verdict == "proved"
+
+
+def test_an_interruption_that_python_drops_is_repeated():
+    dropped = 0
+    with budget.interrupting(0.01):
+        for _ in range(2):
+            try:
+                for _ in range(10**9):
+                    pass
+            except budget.OutOfTime:
+                dropped += 1
+    assert dropped == 2
 
 
 def test_a_time_out_is_inconclusive_and_says_so():

@@ -6,6 +6,7 @@ from typing import Any
 
 import matplotlib
 from cycler import cycler
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -17,6 +18,7 @@ STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "font.size": 9,
     "legend.frameon": False,
+    "savefig.dpi": 100,
     "svg.fonttype": "none",
     "svg.hashsalt": "porism",
 }
@@ -24,8 +26,12 @@ STYLE: dict[Any, Any] = {
 
 def render(draw: Callable[..., object], /, *data: Any, **named: Any) -> str:
     with matplotlib.rc_context(STYLE):
-        figure = Figure(figsize=(7.2, 3.2), layout="constrained")
+        figure = Figure(figsize=(7.2, 3.2), dpi=72, layout="constrained")
         draw(figure, *data, **named)
+        FigureCanvasSVG(figure)
+        if (layout := figure.get_layout_engine()) is not None:
+            layout.execute(figure)
+            figure.set_layout_engine(None)  # or saving would draw everything twice
         svg = io.StringIO()
         figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
     return svg.getvalue()

@@ -47,13 +47,10 @@ def interrupting(seconds: float) -> Iterator[None]:
         if sys.platform == "win32":
             yield
             return
-        signal.signal(signal.SIGVTALRM, _interrupt)
+        signal.signal(signal.SIGVTALRM, lambda *_: check())
         try:
-            signal.setitimer(signal.ITIMER_VIRTUAL, max(remaining(), 0.001))
+            # It repeats, because Python drops an exception that is raised inside a finaliser.
+            signal.setitimer(signal.ITIMER_VIRTUAL, max(remaining(), 0.001), 0.05)
             yield
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-
-
-def _interrupt(*_: object) -> None:
-    raise OutOfTime

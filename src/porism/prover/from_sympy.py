@@ -99,7 +99,7 @@ class Copier:
                     result = terms.ite(self.copy(condition), self.copy(value), result)
                 return result
             case "Sum" | "Product" | "Integral":
-                return self._bounded(kind, node.function, node.limits)
+                return self._bounded(kind, _without_unit(node.function), node.limits)
             case "Limit":
                 body, x, point, side = node.args
                 inner = self._bind(x, body, lambda: self.copy(body))
@@ -222,3 +222,13 @@ def flag_domains(symbol: sympy.Symbol) -> list[Term]:
     if "nonzero" in flags and not flags.keys() & {"positive", "negative", "odd"}:
         domains.append(Term("set", name="Nonzero"))
     return domains or [Term("set", name="Reals")]
+
+
+def _without_unit(body: Any) -> Any:
+    """sympy multiplies a summand by 1, which stays if nothing is evaluated, as in a substitution.
+
+    The sum would then differ from the same sum in a hypothesis.
+    """
+    while body.is_Mul and len(body.args) == 2 and body.args[0] is sympy.S.One:
+        body = body.args[1]
+    return body

@@ -197,6 +197,9 @@ def _by_stronger_lemmas(prover: Prover, context: Context, goal: Term, depth: int
 def _by_bounds(prover: Prover, context: Context, goal: Term, depth: int) -> bool:
     terms = subterms(goal, *context.relevant(goal))
     present = [t for t in terms if t.op in BINDERS and defined(t) in context.facts]
-    bounds = (fact for t in present for fact in binders.bounds(prover, t, context))
-    wider = context.assuming(*bounds, *termwise.overlaps(prover, present, context))
+    # Overlaps alone settle most steps of an induction, and bounds are dear to find.
+    linked = context.assuming(*termwise.overlaps(prover, present, context))
+    if linked is not context and prover.direct.attempt(linked, goal):
+        return prover.prove(linked, goal, 0)
+    wider = linked.assuming(*(f for t in present for f in binders.bounds(prover, t, context)))
     return wider is not context and prover.prove(wider, goal, 0)

@@ -41,11 +41,13 @@ SAMPLES = 24
 
 
 def values(point: Mapping[Term, Term]) -> dict[Term, Value]:
-    constants = Evaluator({}, principal=True)
-    return {
-        x: rational(value.value) if value.is_number else constants.value(value)
-        for x, value in point.items()
-    }
+    return {x: _value(constant) for x, constant in point.items()}
+
+
+def _value(constant: Term) -> Value:
+    if constant.is_number:
+        return rational(constant.value)
+    return Evaluator({}, principal=True).value(constant)
 
 
 @lru_cache(maxsize=2000)
@@ -84,6 +86,10 @@ class Sampler:
         self.landmarks = [*landmarks(target, critical=critical)]
         self.landmarks += [mark for h in self.hypotheses for mark in landmarks(h)]
         self.random = random.Random(0)
+        self._touched_by = {
+            x: {position for position, h in enumerate(self.hypotheses) if x in h.free}
+            for x in self.variables
+        }
 
     def points(self, count: int) -> Iterator[Point]:
         """Try `count` times, simple points first. No hypothesis is known to fail at any of them."""
@@ -130,23 +136,35 @@ class Sampler:
                     yield moved
 
     def repair(self, point: Point, wildness: float = 1) -> bool:
+        here: dict[Term, Value] = {}
+        moved, doubtful = list(point), set(range(len(self.hypotheses)))
         for _ in range(_REPAIRS):
             try:
-                evaluator = Evaluator(values(point))
+                here |= {x: _value(point[x]) for x in moved}
             except (Undefined, Unknown):
                 return False
-            failing = (Truth.FALSE, Truth.UNDEFINED)
-            broken = next((h for h in self.hypotheses if evaluator.truth(h) in failing), None)
+            broken = self._first_broken(Evaluator(here), doubtful)
             if broken is None or not broken.free:
                 return broken is None
             marks = landmarks(broken)
             if marks and broken.op != "integer" and self.random.random() < 0.9:
                 exactly = {"eq": 1, "lt": 0, "ne": 0, "or": 0.5}.get(broken.op, 0.2)
-                self._jump(point, *self.random.choice(marks), wildness, exactly, broken)
+                x, landmark = self.random.choice(marks)
+                self._jump(point, x, landmark, wildness, exactly, broken, here)
             else:
                 x = self.random.choice(ordered(broken.free))
                 point[x] = self._fit(x, self._draw(wildness))
+            moved = [x]
+            doubtful |= self._touched_by[x]
         return False
+
+    def _first_broken(self, evaluator: Evaluator, doubtful: set[int]) -> Term | None:
+        """Hypotheses that pass leave `doubtful`, so that a repair rechecks only what it moved."""
+        for position in sorted(doubtful):
+            if evaluator.truth(self.hypotheses[position]) in (Truth.FALSE, Truth.UNDEFINED):
+                return self.hypotheses[position]
+            doubtful.remove(position)
+        return None
 
     def _fit(self, x: Term, value: Fraction) -> Term:
         if x in self.integers:
@@ -171,9 +189,10 @@ class Sampler:
         wildness: float,
         exactly: float,
         mending: Term | None = None,
+        here: dict[Term, Value] | None = None,
     ) -> None:
         try:
-            here = values(point)
+            here = here or values(point)
             value = Evaluator(here).real(landmark)
             centre = fraction(value)
         except (Undefined, Unknown):

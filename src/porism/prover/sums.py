@@ -1,6 +1,7 @@
 """Closed forms of sums and products, each one proved before it is used."""
 
 import math
+from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 import sympy
@@ -21,6 +22,7 @@ from porism.prover.terms import (
     ZERO,
     Term,
     add,
+    applications,
     call,
     exp,
     fresh,
@@ -87,13 +89,18 @@ def closed_sum(prover: "Prover", term: Term, context: Context) -> Term | None:
         finite = [part for part in parts if part is not None and "oo" not in part.ops]
         return add(*finite) if len(finite) == len(parts) and term.op == "sum" else None
     body = prover.reduced(body, within)
-    if not prover.prove(within, defined(body), 1):
+    if _is_arbitrary(body, k) or not prover.prove(within, defined(body), 1):
         return None
     if term.op == "sum":
         value = _by_generating_function(prover, body, k, low, high, context, within)
         if value is not None:
             return value
     return _by_telescoping(prover, term.op, body, k, low, high, context, within)
+
+
+def _is_arbitrary(body: Term, k: Term) -> bool:
+    """Whether an undefined function is taken at one index alone, so that no terms can cancel."""
+    return 1 in Counter(use.name for use in set(applications(body)) if k in use.free).values()
 
 
 def _partial_sum(body: Any, k: Any, low: Any, m: Any) -> Any:
