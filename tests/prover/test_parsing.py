@@ -1,4 +1,5 @@
 import pytest
+import sympy
 
 from porism.prover import decide
 from porism.prover.parsing import MAX_LENGTH, parse, parse_domain
@@ -78,6 +79,9 @@ def test_the_printed_text_means_the_same(text):
     ("text", "advice"),
     [
         ("2x > 0", r"products with \*"),
+        (r"\frac{a}{b} \le 1", "not LaTeX"),
+        ("x² >= 0", r"x\^2"),
+        ("x[1] > 0", r"as x\(i\)"),
         ("n! >= n", "factorial"),
         ("n!= 6", "ambiguous"),
         ("|x| >= 0", r"abs\(x\)"),
@@ -97,3 +101,12 @@ def test_the_printed_text_means_the_same(text):
 def test_slips_get_advice(text, advice):
     with pytest.raises(ValueError, match=advice):
         parse(text)
+
+
+@pytest.mark.parametrize(
+    ("statement", "advice"),
+    [(sympy.IndexedBase("x")[1, 2] > 0, r"write x\(1, 2\)"), (["x > 0", "y > 0"], "sympy.And")],
+)
+def test_so_do_slips_in_sympy(statement, advice):
+    with pytest.raises((TypeError, ValueError), match=advice):
+        decide(statement)

@@ -10,9 +10,8 @@ import sympy
 from sympy.logic.boolalg import Boolean, BooleanAtom
 from sympy.matrices.expressions import MatrixSet
 
+from porism.declare.prose import FORMULA_MACRO, mentions_formula, with_formula
 from porism.ledger.records import Form
-
-FORMULA_MACRO = r"\formula"
 
 States: TypeAlias = str | Boolean | Callable[[Any], str | Boolean]
 
@@ -45,7 +44,7 @@ class Statement:
                 and isinstance(domain, sympy.Set)
             ):
                 raise TypeError(f"domains maps symbols to sympy sets, not {symbol!r} to {domain!r}")
-        prints_formula = callable(self.states) or FORMULA_MACRO in str(self.states)
+        prints_formula = callable(self.states) or mentions_formula(str(self.states))
         if prints_formula and self.formula is None:
             raise ValueError("the statement refers to a formula, but formula= is missing")
         if self.formula is not None and not prints_formula:
@@ -68,7 +67,7 @@ class Statement:
         if callable(self.states):
             return self.states(self.formula)
         if isinstance(self.states, str) and self.formula is not None:
-            return self.states.replace(FORMULA_MACRO, sympy.latex(self.formula))
+            return with_formula(self.states, self.formula)
         return self.states
 
     @property

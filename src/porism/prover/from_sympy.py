@@ -114,6 +114,12 @@ class Copier:
             case "Range" if node.step.is_Integer and node.step > 0 and node.start.is_finite:
                 start, stop, step = map(self.copy, node.args)
                 return call("range", start, stop if stop is terms.INFINITY else stop - 1, step)
+            case "Indexed":
+                name, indices = node.base, ", ".join(map(str, node.indices))
+                raise ValueError(
+                    f"{node} is not supported: make {name} a sympy.Function, "
+                    f"and write {name}({indices})"
+                )
         raise ValueError(f"{type(node).__name__} is not supported, in {str(node)[:80]}")
 
     def _bind(self, symbol: Any, body: Any, copy_body: Any) -> tuple[Term, Term]:

@@ -36,6 +36,8 @@ _COMPARISONS = {"Lt": "lt", "LtE": "le", "Gt": "gt", "GtE": "ge", "Eq": "eq", "N
 _BRACKETS = {"": "[]", ".open": "()", ".Lopen": "(]", ".Ropen": "[)"}
 _SPELLINGS = {"^": "**", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "·": "*", "∞": "oo"}
 _SLIPS = (
+    (r"\\[A-Za-z]", "write sympy's syntax, as in a/b <= sqrt(c), and not LaTeX"),
+    (r"[⁰¹²³⁴-⁹]", "write x² as x^2"),
     (r"!(?!=)", "write n! as factorial(n)"),
     (r"\|.*\|", "write |x| as abs(x)"),
     (r"\b\d+ ?[A-Za-z(]|[\w)] \w", "write products with *"),
@@ -143,7 +145,9 @@ class Reader:
                 f".{kind}" in _BRACKETS
             ):
                 return Term("interval", (self.read(low), self.read(high)), _BRACKETS[f".{kind}"])
-        raise ValueError(f"{self.spelling(node)[:60]!r} is not mathematics that Porism knows")
+        unknown = f"{self.spelling(node)[:60]!r} is not mathematics that Porism knows"
+        hint = "; write the entries of a sequence as x(i)" * isinstance(node, ast.Subscript)
+        raise ValueError(unknown + hint)
 
     def decimal(self, digits: str) -> Term:
         exponent = re.search(r"[eE]([-+]?[\d_]+)", digits)

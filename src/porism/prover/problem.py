@@ -152,7 +152,8 @@ def _parsed(item: Any, role: str, declared: set[str]) -> Term:
             f"{role} is Python's {item}: == and != compare sympy expressions by their form; "
             "write Eq(a, b) or Ne(a, b)"
         )
-    raise TypeError(f"{role} must be a string or a sympy object, not {type(item).__name__}")
+    hint = "; join several relations with sympy.And" * isinstance(item, list | tuple)
+    raise TypeError(f"{role} must be a string or a sympy object, not {type(item).__name__}{hint}")
 
 
 def _checked(term: Term, role: str) -> Term:
