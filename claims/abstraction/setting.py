@@ -16,7 +16,7 @@ CITATION = (
 )
 ABSTRACT = Source(
     CITATION,
-    origin="paper",
+    origin="reconstructed",
     read="the abstracts of versions 1 and 2 only; the loss and hypotheses are reconstructed here",
     url="https://arxiv.org/abs/2510.09816",
 )

@@ -12,7 +12,7 @@ from porism import Paper, Source
 ABSTRACT = Source(
     "Zeger and Pilanci, Black boxes and looking glasses: multilevel symmetries, reflection planes, "
     "and convex optimization in deep networks, arXiv:2410.04279",
-    origin="paper",
+    origin="reconstructed",
     read="the abstract only; the network, its penalty and this wording are reconstructed here",
     url="https://arxiv.org/abs/2410.04279",
 )

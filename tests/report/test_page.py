@@ -160,6 +160,16 @@ def test_the_summary_has_counts_failures_and_findings():
     assert r"rate $`\frac{L - \mu}{L + \mu}`$" in text
 
 
+@pytest.mark.parametrize(
+    ("origin", "row"),
+    [("paper", "its text"), ("reconstructed", "reconstructed"), ("secondary", "reconstructed")],
+)
+def test_only_a_papers_own_statement_counts_as_its_text(origin, row):
+    made = ledger(proved("a.x", source=Source("A paper", origin=origin)))
+    assert re.findall(r"^\| a \| ([a-z ]+) \|", summary(made), re.MULTILINE) == [row]
+    assert ("the paper’s text" in text_of(made, "a.x").lower()) == (origin == "paper")
+
+
 def test_a_finding_quotes_the_first_sentence_of_the_note_as_the_authors():
     note = "Lee et al. Need $a. B$ here. Then more."
     against = case(measured(1.0, outcome="disagrees"))

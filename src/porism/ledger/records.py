@@ -14,14 +14,15 @@ from porism.ledger.verdict import Verdict
 FORMAT = 1
 
 Form = Literal["universal", "instances", "existence", "asymptotic"]
-Origin = Literal["paper", "secondary", "derived"]
+Origin = Literal["paper", "reconstructed", "secondary", "derived"]
 
 
 @dataclass(frozen=True)
 class Source:
     """Where a statement comes from.
 
-    `origin` is "paper" (its own text), "secondary" (someone's account of it) or "derived" (ours).
+    `origin` is "paper" (its own text), "reconstructed" (its idea, in a setting that we filled in),
+    "secondary" (someone's account of it) or "derived" (ours).
     `read` says how much of the source was opened.
     """
 
