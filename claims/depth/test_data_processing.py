@@ -88,10 +88,10 @@ discarding = Claim(
         "information bottleneck's curve."
     ),
     note=(
-        "Nothing makes a layer compress: these two sit at one point, off the curve. That says "
-        "nothing of what training usually does. When the label is a function of the input, every "
-        "layer of an exact network has $I(T;Y) = H(Y)$, so the essay is right that what is dropped "
-        "is irrelevant."
+        "Layers that merely copy the input get every label right, and compress nothing. They sit "
+        "at one point, off the curve. That says nothing of what training usually does. When the "
+        "label is a function of the input, every layer of an exact network has $I(T;Y) = H(Y)$, "
+        "so the essay is right that what is dropped is irrelevant."
     ),
     source=ESSAY,
     expect="refuted",

@@ -51,9 +51,9 @@ authors_values = Claim(
         "off a plot there (CNN)"
     ),
     note=(
-        "Our width is 64 and we stop at a loss of 0.02, where they have 512 and 0.001. They keep "
-        "the best test error during training and we take the last. Their values carry the noise of "
-        "a single grammar, so some lie near the margin."
+        "Their values carry the noise of a single grammar, so some of ours lie too near the margin "
+        "to decide. Our width is 64 and we stop at a loss of 0.02, where they have 512 and 0.001. "
+        "They keep the best test error during training and we take the last."
     ),
     source=SPARSE,
     expect="inconclusive or supported",

@@ -8,15 +8,7 @@ import pytest
 import sympy
 from sympy import Abs, Function, Sum
 
-from claims.lasso.setting import (
-    ABSTRACT,
-    Equal,
-    a,
-    i,
-    k,
-    on_sets,
-    s,
-)
+from claims.lasso.setting import ABSTRACT, Equal, a, i, k, on_sets, s
 from fixtures.lasso.instances import SETS, dictionary
 from porism import Claim, Control
 

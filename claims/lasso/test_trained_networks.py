@@ -16,9 +16,10 @@ WIDE_NETWORKS = [
     r"depth 5.",
 ]
 PLANTED = Control("single chains", holds=True, fixtures={"wide_networks": "planted_chains"})
-TOO_FEW = (
-    "The quick profile trains too few networks to tell a small effect from none; the full profile "
-    "has eight times as many. The score is ours, and another might see what it does not."
+NOT_SEEN = (
+    "Our score of symmetry shows no such effect. The quick profile may train too few networks to "
+    "rule it out; the full profile has eight times as many. Another score might see what ours "
+    "does not."
 )
 
 
@@ -36,7 +37,7 @@ grows = Claim(
     given=WIDE_NETWORKS,
     states=r"From depth 2 to depth 5, the mean score of $|\cdot|$ networks rises by at least 0.1.",
     original="Deep networks inherently favor symmetric structures in their fitted functions.",
-    note=TOO_FEW,
+    note=NOT_SEEN,
     controls=[PLANTED],
     source=DERIVED,
     expect="inconclusive or contradicted",
@@ -54,7 +55,7 @@ beyond_relu = Claim(
     title="Trained deep |·| networks are more symmetric than ReLU networks",
     given=WIDE_NETWORKS,
     states=r"At depth 5, the mean score is higher by at least 0.1 with $|\cdot|$ than with ReLU.",
-    note=TOO_FEW,
+    note=NOT_SEEN,
     controls=[PLANTED],
     source=REVIEWS,
     expect="inconclusive or contradicted",

@@ -20,7 +20,7 @@ def law_with(parents):
 
 unp_law = Claim(
     "sparse_nets.unp-law",
-    title="The exact law of the unique-neighbor property",
+    title="The chance that the unique-neighbor property fails at a parent has an exact law",
     states=(
         r"Fix a set $S$ of parents and a parent $u$, and let $j$ be the number of members other "
         r"than $u$. Call a child of $u$ shared if one of them touches it; $u$ fails if more than "
