@@ -97,10 +97,18 @@ def test_nothing_runs_off_a_phone(browser, page):
     assert each(browser, "html", "e.scrollWidth <= e.clientWidth") == [True]
 
 
-def test_a_long_formula_wraps(browser, tmp_path):
-    terms = " + ".join(f"a_{{{i}}} x^{{{i}}}" for i in range(40))
-    publish(ledger(proved("a.long", statement=f"$${terms}$$")), {}, tmp_path, badges=False)
-    browser.open(tmp_path / "index.html", width=360)
+@pytest.mark.parametrize(
+    ("around", "width", "media"),
+    [
+        ("TERMS", 360, "screen"),
+        (r"2 \left( TERMS \right)", 360, "screen"),
+        (r"\frac{TERMS}{2}", 730, "print"),
+    ],
+)
+def test_a_long_formula_fits(browser, tmp_path, around, width, media):
+    formula = around.replace("TERMS", " + ".join(f"a_{{{i}}} x^{{{i}}}" for i in range(25)))
+    publish(ledger(proved("a.long", statement=f"$${formula}$$")), {}, tmp_path, badges=False)
+    browser.open(tmp_path / "index.html", width=width, media=media)
     assert each(browser, ".display", "e.scrollWidth <= e.clientWidth") == [True]
 
 

@@ -10,7 +10,7 @@ from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
 from porism.report.math.latex import Untypesettable, prepare
-from porism.report.math.spacing import break_points, space_as_tex
+from porism.report.math.spacing import LINE_LENGTH, break_points, space_as_tex, ungrouped, width
 
 ARITY = {
     **dict.fromkeys(("mfrac", "mroot", "msub", "msup", "munder", "mover"), 2),
@@ -45,12 +45,15 @@ def typeset(latex: str, macros: Mapping[str, str], *, display: bool = False) -> 
         _clean(element)
     _flatten(row)
     space_as_tex(row)
+    row[:] = list(ungrouped(row))
     style = {"displaystyle": "true"} if display else {}
     cuts = [0, *break_points(row), len(row)]
     pieces = []
     for start, stop in pairwise(cuts):
         piece = Element("math", style)
         piece.extend(row[start:stop])
+        if width(piece) > LINE_LENGTH:
+            piece.set("style", f"--width:{width(piece)}")
         pieces.append(tostring(piece, encoding="unicode"))
     return Markup("<wbr>".join(pieces))
 

@@ -16,6 +16,8 @@ LOOKALIKES = {"~": "∼", "*": "∗"}
 
 # Shorter formulas, in characters, are better moved to the next line whole.
 UNBROKEN_LENGTH = 12
+# About so many characters fill a printed line.
+LINE_LENGTH = 45
 
 
 def space_as_tex(root: Element) -> None:
@@ -27,6 +29,22 @@ def space_as_tex(root: Element) -> None:
             element.attrib |= {"lspace": "0", "rspace": "0"}
     for row in [element for element in root.iter() if element.tag in ROWS]:
         row[:] = list(_spaced(list(_with_sized_fences(list(row)))))
+
+
+def width(element: Element) -> int:
+    """Roughly, in characters."""
+    parts = [width(part) for part in element]
+    return len(element.text or "") + (max(parts, default=0) if element.tag in TALL else sum(parts))
+
+
+def ungrouped(row: Element) -> Iterator[Element]:
+    """A row's elements, with groups too long for a line dissolved, unless their fences grow."""
+    for element in row:
+        grows = any(_is_fence(part) and part.get("stretchy") != "false" for part in element)
+        if element.tag == "mrow" and width(element) > LINE_LENGTH and not grows:
+            yield from ungrouped(element)
+        else:
+            yield element
 
 
 def break_points(row: Element) -> Iterator[int]:
