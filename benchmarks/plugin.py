@@ -1,6 +1,6 @@
 """What the plugin costs: `python -m benchmarks.plugin`.
 
-Beside a project without claims, and on generated suites of 100 and 1,000 claims. Times are CPU
+Beside a project without claims, and on generated suites of up to 3,000 claims. Times are CPU
 times. Python may keep bytecode, in a temporary folder, as it does in an ordinary installation.
 """
 
@@ -10,11 +10,14 @@ import resource
 import subprocess
 import sys
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
 PAIRS = 15
 CLAIMS_A_FILE, PAPERS = 10, 5
+# Fixed costs flatter the ratio of 1,000 to 100, so the steps between sizes are shown too.
+SIZES = (1, 100, 1000, 3000)
 
 HEAD = "import pytest, sympy\nfrom porism import Claim, Source\nx = sympy.Symbol('x')\n"
 CLAIM = """
@@ -85,13 +88,15 @@ def phases(scratch: Path, claims: int) -> dict[str, float]:
 
 def scaling(scratch: Path) -> None:
     phases(scratch, 2)  # compiles the libraries
-    base, small, large = (phases(scratch, claims) for claims in (1, 100, 1000))
-    print(f"{'claims':<10}{1:>8}{100:>8}{1000:>8}{'ratio':>8}   without the cost of one claim")
-    for phase in base:
-        seconds = "".join(f"{run[phase]:>7.2f}s" for run in (base, small, large))
-        net = (large[phase] - base[phase]) / (small[phase] - base[phase])
-        print(f"{phase:<10}{seconds}{large[phase] / small[phase]:>8.1f}{net:>8.1f}")
-    print("The ratio is of 1,000 claims to 100; linear cost gives 10.")
+    runs = {claims: phases(scratch, claims) for claims in SIZES}
+    sizes = "".join(f"{claims:>8}" for claims in SIZES)
+    print(f"{'claims':<10}{sizes}{'ratio':>8}   ms for each added claim")
+    for phase in runs[1]:
+        cost = {claims: run[phase] for claims, run in runs.items()}
+        seconds = "".join(f"{value:>7.2f}s" for value in cost.values())
+        steps = ", ".join(f"{1e3 * (cost[b] - cost[a]) / (b - a):.1f}" for a, b in pairwise(SIZES))
+        print(f"{phase:<10}{seconds}{cost[1000] / cost[100]:>8.1f}   {steps}")
+    print("The ratio is of 1,000 claims to 100; linear cost gives at most 10.")
 
 
 if __name__ == "__main__":
