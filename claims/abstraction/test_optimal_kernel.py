@@ -32,7 +32,7 @@ from porism.matrices import frobenius
 
 optimal_kernel = Claim(
     "abstraction.optimal-kernel",
-    title=r"On symmetric inputs, every minimiser has the kernel $K^* = b^*(d\,11^\top + K_Y)$",
+    title=r"Under hypothesis H, every global minimiser has kernel $K^* = b^*(d\,11^\top + K_Y)$",
     given=[*UNDER_THE_THEOREM, WIDE_ENOUGH],
     domains=SIZES,
     formula=K_STAR,

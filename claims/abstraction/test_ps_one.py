@@ -20,7 +20,7 @@ from porism import Claim, Control
 
 ps_one = Claim(
     "abstraction.ps-one",
-    title="On symmetric inputs, every global minimiser has parallelism score 1",
+    title="Under hypothesis H on the inputs, every global minimiser has parallelism score 1",
     given=[*UNDER_THE_THEOREM, WIDE_ENOUGH, d >= 2],
     domains=SIZES,
     formula=1,

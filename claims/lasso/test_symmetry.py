@@ -22,7 +22,7 @@ symmetry = Claim(
         r"is unchanged by the reflection in $p_l = 0$, wherever the image stays in the slab."
     ),
     original="Greater depth enables multilevel symmetries: symmetries within symmetries.",
-    note="The symmetry belongs to single chains. A sum of chains with different mirrors has none.",
+    note="The symmetry belongs to single chains. A sum with different mirrors need not have any.",
     source=ABSTRACT,
     expect="derived",
 )

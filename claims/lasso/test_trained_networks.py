@@ -17,9 +17,9 @@ WIDE_NETWORKS = [
 ]
 PLANTED = Control("single chains", holds=True, fixtures={"wide_networks": "planted_chains"})
 NOT_SEEN = (
-    "Our score of symmetry shows no such effect. The quick profile may train too few networks to "
-    "rule it out; the full profile has eight times as many. Another score might see what ours "
-    "does not."
+    "Our score of symmetry does not establish an effect of this size. The quick profile may train "
+    "too few networks to rule it out; the full profile has eight times as many. Another score "
+    "might see what ours does not."
 )
 
 

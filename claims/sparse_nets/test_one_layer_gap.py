@@ -67,7 +67,7 @@ SIZES = [a >= 4, Eq(rho, k / n), rho * a <= 1]
 
 gap_lower_bound = Claim(
     "sparse_nets.gap-lower-bound",
-    title="In place of two layers, any single layer errs with probability Ω(ρ²)",
+    title="Where two layers form a gadget, any one threshold layer errs with probability Ω(ρ²)",
     states=(
         r"On a uniform $k$-set $h$, every $\mathrm{sgn}(Ah + b)$ differs from that output with "
         r"probability at least $$\formula,$$ which is at least $0.45\rho^2$ if $\rho a \le 0.1$."
