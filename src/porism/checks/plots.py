@@ -26,6 +26,7 @@ STYLE: dict[Any, Any] = {
 
 def render(draw: Callable[..., object], /, *data: Any, **named: Any) -> str:
     with matplotlib.rc_context(STYLE):
+        # Laid out at SVG's 72 dpi, so that the layout still fits when it is saved.
         figure = Figure(figsize=(7.2, 3.2), dpi=72, layout="constrained")
         draw(figure, *data, **named)
         FigureCanvasSVG(figure)

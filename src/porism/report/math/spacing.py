@@ -16,7 +16,7 @@ LOOKALIKES = {"~": "∼", "*": "∗"}
 
 # Shorter formulas, in characters, are better moved to the next line whole.
 UNBROKEN_LENGTH = 12
-# About so many characters fill a printed line.
+# Longer ones may overrun a line, so they are broken if they can be, and shrunk in print if not.
 LINE_LENGTH = 45
 
 
