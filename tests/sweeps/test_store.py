@@ -110,3 +110,42 @@ def test_a_bundled_paper_imports_nothing_beyond_its_trees(paper):
     needed = graph.find_upstream_modules(f"fixtures.{paper}", as_package=True)
     (trees,) = [Trees(roots) for roots in _suite.trees() if roots[0].name == paper]
     assert [name for name in needed if not trees.holds(Path(find_spec(name).origin))] == []
+
+
+PICTURE = """
+import os
+
+def line(figure, heights):
+    with open(os.environ["CALLS"], "a") as calls:
+        print(0, 0, file=calls)
+    figure.subplots().plot(heights() if callable(heights) else heights)
+"""
+PLOTTED = """
+import os
+from toolbox.pictures import line
+
+swept = claim("swept")
+
+@swept.check
+def test_swept(numeric, formula, plot):
+    numeric.close("two", 2, formula, atol=0)
+    heights = [0, int(os.environ.get("HEIGHT", 1))]
+    plot("from plain data", line, heights)
+    plot("from a function, which no key can name", line, lambda: heights)
+"""
+
+
+def test_a_figure_is_drawn_again_unless_its_code_and_data_are_the_same(lab, monkeypatch):
+    def drawings():
+        count = len(lab.computed())
+        plain, other = lab.suite.claims()["swept"]["checks"][0]["figures"]
+        assert plain["svg"] == other["svg"]
+        return count
+
+    lab.suite.write(PLOTTED)
+    lab.edit("toolbox/pictures.py", PICTURE)
+    assert [drawings(), drawings()] == [2, 1]
+    monkeypatch.setenv("HEIGHT", "5")
+    assert drawings() == 2
+    lab.edit("toolbox/pictures.py", PICTURE.replace(".plot(", ".stairs("))
+    assert drawings() == 2

@@ -24,6 +24,12 @@ BLUNT = "it cannot fail, since its tolerance would pass 0 and twice the predicte
 WIDE_MARGIN = "it cannot fail, since its margin would pass 0 and twice the predicted value alike"
 
 
+def drawn(draw: Callable[..., object], /, *data: Any, **named: Any) -> str:
+    from porism.checks.plots import render  # matplotlib is slow to load
+
+    return render(draw, *data, **named)
+
+
 @dataclass(eq=False)
 class Trial:
     statement: Statement
@@ -31,6 +37,7 @@ class Trial:
     keeps_hypotheses: bool = True  # a control may leave them on purpose
     uses: tuple[str, ...] = ()
     lemmas: tuple[Premise, ...] = ()
+    render: Callable[..., str] = drawn
     relied_on: set[Any] = field(default_factory=set)  # the claims that its steps took as premises
     steps: list[Step] = field(default_factory=list)
     was_given_formula: bool = False  # as an argument, or inside the statement
@@ -55,9 +62,7 @@ class Trial:
     def plot(self, caption: str, draw: Callable[..., object], /, *data: Any, **named: Any) -> None:
         """Add the picture that `draw(figure, *data, **named)` makes. Controls draw nothing."""
         if not self.is_control:
-            from porism.checks.plots import render
-
-            self.figures.append(Figure(caption=caption, svg=render(draw, *data, **named)))
+            self.figures.append(Figure(caption=caption, svg=self.render(draw, *data, **named)))
 
 
 class Recorder:

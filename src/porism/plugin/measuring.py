@@ -1,4 +1,4 @@
-"""Build the `measure` fixture from the run's options."""
+"""Build the `measure` fixture, and the store that it shares with figures."""
 
 import shlex
 from pathlib import Path
@@ -16,14 +16,18 @@ from porism.sweeps.trees import Trees
 def measure_for(request: pytest.FixtureRequest) -> Measure:
     config = request.config
     run, announce = run_of(config), announcer(config)
-    named = [_trees(line, config.rootpath) for line in config.getini("claims_reuse")]
-    named += map(Trees, _suite.trees())
-    store = Store(home_of(config), named, since=run.began, fresh=is_fresh(config))
+    store = store_for(config)
     cluster = None
     if (address := config.getoption("claims_cluster")) is not None:
         cluster = Cluster(address, run.directory.name, announce)
         request.addfinalizer(cluster.close)
     return Measure(opened(run.directory), config.getoption("claims_seed"), store, announce, cluster)
+
+
+def store_for(config: pytest.Config) -> Store:
+    named = [_trees(line, config.rootpath) for line in config.getini("claims_reuse")]
+    named += map(Trees, _suite.trees())
+    return Store(home_of(config), named, since=run_of(config).began, fresh=is_fresh(config))
 
 
 def _trees(line: str, root: Path) -> Trees:

@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Generator, Iterator
+from functools import partial
 from typing import Any
 
 import pytest
@@ -17,7 +18,7 @@ from porism.declare.control import Control, altered, applies, is_false_formula, 
 from porism.ledger.evidence import Covers, Outcome, deciding
 from porism.ledger.judge import expected_verdicts
 from porism.ledger.records import ControlResult
-from porism.plugin import coq, misses, mistakes
+from porism.plugin import coq, figures, misses, mistakes
 from porism.plugin.cases import claim_of, parameters_of
 from porism.plugin.fixtures import Slot
 from porism.plugin.messages import explain
@@ -67,7 +68,8 @@ class Runner:
         if check is None:
             return None
         claim = check.claim
-        trial = Trial(claim.statement, uses=claim.uses, lemmas=claim.lemmas)
+        render = partial(figures.kept, self._config)
+        trial = Trial(claim.statement, uses=claim.uses, lemmas=claim.lemmas, render=render)
         result = start(pyfuncitem, trial)
         if is_own := OWN_VALUES in pyfuncitem.stash:
             trial.known = misses.by_symbol(claim.statement, pyfuncitem.stash[OWN_VALUES])

@@ -15,12 +15,15 @@ from typing import Any
 import numpy as np
 
 MOST_ENTRIES_SPELT_OUT = 10**6
-PRINTABLE = (Number, Decimal, Enum, PurePath, bytes, range)  # their repr says all
+ATOMS = {type(None), bool, int, float, str}
+PRINTABLE = (str, Number, Decimal, Enum, PurePath, bytes, range)  # their repr says all
 
 
 def exactly(value: Any) -> Any:
     """The same for two values only if no function could tell them apart."""
     kind = f"{type(value).__module__}.{type(value).__qualname__}"
+    if type(value) in ATOMS:
+        return [kind, repr(value)]
     if _is_array(value):
         entries = hashlib.sha256(_bytes(value)).hexdigest()
         traits = ("dtype", "shape", "device", "requires_grad")
@@ -29,7 +32,7 @@ def exactly(value: Any) -> Any:
         return [kind, sorted(json.dumps(exactly(member)) for member in value)]
     if (parts := _parts(value)) is not None:
         return [kind, [exactly(part) for part in parts]]
-    if value is None or isinstance(value, (str, *PRINTABLE)):
+    if isinstance(value, PRINTABLE):
         return [kind, repr(value)]
     raise TypeError(f"{value!r} is not plain data (numbers, strings, lists, dicts, arrays)")
 
@@ -79,6 +82,8 @@ def _bytes(array: Any) -> bytes:
 
 
 def _parts(value: Any) -> list[Any] | None:
+    if type(value) in ATOMS:
+        return None
     if isinstance(value, Mapping):
         return [part for pair in value.items() for part in pair]
     if isinstance(value, list | tuple | set | frozenset):

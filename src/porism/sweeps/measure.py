@@ -11,14 +11,15 @@ from filelock import FileLock, Timeout
 
 from porism.files import write_once
 from porism.ledger.records import Measurement
-from porism.sweeps.arguments import copied, exactly
+from porism.sweeps.arguments import copied
 from porism.sweeps.cluster import Cluster
-from porism.sweeps.point import Address, Function, Point, address_of, evaluate, name_of
+from porism.sweeps.point import Address, Function, Point, address_of, evaluate, name_of, point_of
 from porism.sweeps.progress import progress
-from porism.sweeps.seeds import derive_seed, digest
+from porism.sweeps.seeds import derive_seed
 from porism.sweeps.store import Store
 
 WAITS_FILE = "waits"
+REUSED_FILE = "reused"
 
 
 class Measure:
@@ -42,6 +43,7 @@ class Measure:
         self._announce = announce
         self._cluster = cluster
         self._seen: dict[Address, Function] = {}
+        self._known: dict[str, str] = {}  # as JSON, so that each caller gets a copy of its own
 
     def __call__(self, function: Function, /, **parameters: Any) -> Any:
         return self.sweep(function, [parameters])[0]
@@ -54,15 +56,10 @@ class Measure:
             # Nothing tells this function from another of its name, so nothing is shared.
             return [json.loads(evaluate(function, arguments)) for arguments in calls]
 
-        origin = (address.name, str(address.file), address.line)
-        wanted = [Point(digest(origin, exactly(arguments)), arguments) for arguments in calls]
-        paths = {point.key: self._path(address, point.key) for point in wanted}
-        if missing := self._after_recalling(address, wanted):
-            with progress(address.name, list(paths.values()), self._announce):
-                for point, result in self._results(function, address, missing):
-                    write_once(paths[point.key], result)
-                    self._store.keep(address, point, result)
-        return [json.loads(paths[point.key].read_bytes()) for point in wanted]
+        wanted = [point_of(address, arguments) for arguments in calls]
+        if new := {point.key: point for point in wanted if point.key not in self._known}:
+            self._obtain(function, address, new)
+        return [json.loads(self._known[point.key]) for point in wanted]
 
     def seed(self, name: str, /, **parameters: Any) -> int:
         """A seed to share between measurements, such as one grammar for all architectures."""
@@ -83,18 +80,23 @@ class Measure:
         """Where the workers of this run find a point's result."""
         return self._directory / address.name / f"{key}.json"
 
-    def _after_recalling(self, address: Address, points: Sequence[Point]) -> list[Point]:
-        """Take what the store has, and return the points that are left."""
-        missing = {p.key: p for p in points if not self._path(address, p.key).exists()}
-        if not missing:
-            return []
-        (self._directory / address.name).mkdir(parents=True, exist_ok=True)
-        for key, result in self._store.recall(address, list(missing.values())).items():
-            if not (path := self._path(address, key)).exists():  # or this run has just stored it
-                path.with_suffix(".reused").touch()
-                write_once(path, result)
-            del missing[key]
-        return list(missing.values())
+    def _obtain(self, function: Function, address: Address, points: Mapping[str, Point]) -> None:
+        """From the store, from another worker, or by computing them."""
+        folder = self._directory / address.name
+        folder.mkdir(parents=True, exist_ok=True)
+        stored = self._store.recall(address, list(points.values()))
+        of_this_run = {path.stem for path in folder.glob("*.json")}
+        if reused := {key: result for key, result in stored.items() if key not in of_this_run}:
+            self._known |= reused
+            with (folder / REUSED_FILE).open("a", encoding="utf-8") as keys:
+                keys.write("".join(f"{key}\n" for key in reused))
+        paths = {key: self._path(address, key) for key in points if key not in reused}
+        if missing := [points[key] for key in paths if key not in of_this_run]:
+            with progress(address.name, list(paths.values()), self._announce):
+                for point, result in self._results(function, address, missing):
+                    write_once(paths[point.key], result)
+                    self._store.keep(address, point, result)
+        self._known |= {key: path.read_text(encoding="utf-8") for key, path in paths.items()}
 
     def _results(
         self, function: Function, address: Address, points: Sequence[Point]
@@ -125,17 +127,18 @@ class Measure:
 
 def seconds_waited(run_directory: Path) -> float:
     """How long workers stood idle, in all, while another computed a point that they needed."""
-    path = run_directory / "measurements" / WAITS_FILE
-    return sum(map(float, path.read_text(encoding="utf-8").split())) if path.exists() else 0.0
+    return sum(map(float, _words(run_directory / "measurements" / WAITS_FILE)))
 
 
 def measurements_of(run_directory: Path) -> list[Measurement]:
     """What a run measured, for its report."""
-    return [
-        Measurement(
-            name=folder.name,
-            points=len(list(folder.glob("*.json"))),
-            reused=len(list(folder.glob("*.reused"))),
-        )
-        for folder in sorted(run_directory.glob("measurements/*/"))
-    ]
+    found = []
+    for folder in sorted(run_directory.glob("measurements/*/")):
+        reused = set(_words(folder / REUSED_FILE))
+        points = reused.union(path.stem for path in folder.glob("*.json"))
+        found.append(Measurement(name=folder.name, points=len(points), reused=len(reused)))
+    return found
+
+
+def _words(path: Path) -> list[str]:
+    return path.read_text(encoding="utf-8").split() if path.exists() else []

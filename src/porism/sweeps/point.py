@@ -9,6 +9,9 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
+from porism.sweeps.arguments import exactly
+from porism.sweeps.seeds import digest
+
 Function = Callable[..., Any]
 
 
@@ -45,6 +48,12 @@ def address_of(function: Function) -> Address | None:
 class Point:
     key: str  # the same only for the same function and arguments
     arguments: dict[str, Any]  # a copy, which the function may change
+
+
+def point_of(address: Address, arguments: dict[str, Any]) -> Point:
+    """Raises `TypeError` unless the arguments are plain data."""
+    origin = (address.name, str(address.file), address.line)
+    return Point(digest(origin, exactly(arguments)), arguments)
 
 
 def evaluate(function: Function, arguments: dict[str, Any]) -> str:
