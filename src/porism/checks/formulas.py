@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from numbers import Integral, Rational
 from typing import Any
 
@@ -140,14 +141,22 @@ def unmet_hypothesis(statement: Any, at: Values) -> str | None:
 
 def shown(at: Values) -> dict[str, str]:
     """The values for the report: LaTeX of each symbol, and its number or its array's shape."""
-    return {sympy.latex(sympy.Symbol(str(x))): _describe(value) for x, value in at.items()}
+    return {_letter(x): _describe(value) for x, value in at.items()}
 
 
 def latex_of(predicted: Any) -> str:
-    if not (isinstance(predicted, sympy.Basic) and predicted.free_symbols):
-        return ""
+    return _caption(predicted) if isinstance(predicted, sympy.Basic) else ""
+
+
+@lru_cache(maxsize=1024)
+def _letter(x: Any) -> str:
+    return str(sympy.latex(sympy.Symbol(str(x))))
+
+
+@lru_cache(maxsize=1024)
+def _caption(predicted: sympy.Basic) -> str:
     try:
-        return typeset_object(predicted)
+        return typeset_object(predicted) if predicted.free_symbols else ""
     except ValueError:  # It is only a caption, so sympy may print what Porism cannot read.
         return str(sympy.latex(predicted))
 

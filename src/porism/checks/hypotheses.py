@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,12 +14,15 @@ from numpy.typing import NDArray
 from porism.checks import arrays
 from porism.checks.decisions import decide_once
 from porism.checks.formulas import Values, truth, with_sizes
+from porism.checks.points import text_of
 from porism.declare.statement import Statement
 from porism.language import Family
 from porism.prover import Decision
 from porism.prover.syntax.substitution import membership, symbols_in
 
 SECONDS_TO_CONFIRM = 30.0
+
+_symbols_in = lru_cache(maxsize=4096)(symbols_in)
 
 
 @dataclass(frozen=True)
@@ -36,10 +41,12 @@ class Admission:
 
 def admit(claim: Statement, at: Values, *, rtol: float = 0.0, atol: float = 0.0) -> Admission:
     """Test each hypothesis that has a formula. A float within rounding of a boundary is on it."""
-    inside, failed, untested = np.array(True), [], []
+    inside, failed, untested, sized = np.array(True), [], [], at
+    with suppress(ValueError):  # then no hypothesis can be tested
+        sized = with_sizes(at)
     for name, condition in conditions(claim, at):
         try:
-            holds = truth(condition, at, rtol=max(rtol, rounding_in(condition, at)), atol=atol)
+            holds = truth(condition, sized, rtol=max(rtol, rounding_in(condition, at)), atol=atol)
         except ValueError:  # a value is missing, or no computation can evaluate it
             untested.append(name)
             continue
@@ -54,7 +61,7 @@ def rounding_in(relation: Any, at: Values) -> float:
     return max(
         (
             arrays.rounding(at[x]) * (1 if is_number(x) else _growth(at[x]))
-            for x in symbols_in(relation) & set(at)
+            for x in _symbols_in(relation) & set(at)
         ),
         default=0.0,
     )
@@ -116,17 +123,29 @@ def _lists(at: Values) -> dict[Any, NDArray[Any]]:
 
 
 def conditions(claim: Statement, at: Values) -> Iterator[tuple[str, Any]]:
-    for x in sorted(filter(is_number, claim.variables | set(at)), key=str):
-        for condition in membership(x, x, claim.domains.get(x, sympy.Reals)):
-            if not isinstance(condition, sympy.Contains):
-                yield str(condition), condition
-            elif condition.args[1] not in (sympy.Reals, sympy.Complexes):
-                yield f"{x} in {condition.args[1]}", condition
-    for family in sorted((x for x in claim.variables if isinstance(x, Family)), key=str):
-        if family.domain != sympy.Reals:
-            yield f"{family} in {family.domain}", family.confined
+    for x in sorted(filter(is_number, claim.variables | set(at)), key=text_of):
+        yield from _of_number(x, claim.domains.get(x, sympy.Reals))
+    for family in sorted((x for x in claim.variables if isinstance(x, Family)), key=text_of):
+        yield from _of_family(family)
     for hypothesis in claim.assumptions:
-        yield str(hypothesis), hypothesis
+        yield text_of(hypothesis), hypothesis
+
+
+@lru_cache(maxsize=1024)
+def _of_number(x: Any, domain: Any) -> list[tuple[str, Any]]:
+    named = []
+    for condition in membership(x, x, domain):
+        if not isinstance(condition, sympy.Contains):
+            named.append((str(condition), condition))
+        elif condition.args[1] not in (sympy.Reals, sympy.Complexes):
+            named.append((f"{x} in {condition.args[1]}", condition))
+    return named
+
+
+@lru_cache(maxsize=1024)
+def _of_family(family: Family) -> list[tuple[str, Any]]:
+    is_free = family.domain == sympy.Reals
+    return [] if is_free else [(f"{family} in {family.domain}", family.confined)]
 
 
 def _growth(value: Any) -> float:

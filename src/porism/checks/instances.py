@@ -69,7 +69,7 @@ class Instances(Recorder):
 
 def _is_a_tie(conclusion: Any, at: Values, rtol: float, atol: float) -> bool:
     """Whether it holds everywhere only if strict inequalities are let pass."""
-    if truth(conclusion, at, rtol=rtol, atol=atol).any():
+    if not (rtol or atol) or truth(conclusion, at, rtol=rtol, atol=atol).any():
         return False
     return bool(truth(conclusion, at, rtol=rtol, atol=atol, lenient=True).any())
 

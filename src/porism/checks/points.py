@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from numbers import Rational
 from typing import Any
 
@@ -13,6 +13,7 @@ from flint import fmpq, fmpq_mat, fmpz
 from porism.checks.arrays import as_array
 from porism.prover.bridges.arrays import Grid, as_float, as_typed
 from porism.prover.oracles.evaluation import Evaluator, Unknown, Value, fraction, rational
+from porism.prover.oracles.laws import remembering
 from porism.prover.syntax.from_sympy import Copier
 from porism.prover.syntax.matrix_objects import Iterates
 from porism.prover.syntax.matrix_reading import with_shapes
@@ -40,7 +41,7 @@ class Numbers:
             return np.broadcast_to(np.array(None), self.floats.shape)
         return np.array(list(_leaves(self.given)), dtype=object).reshape(self.floats.shape)
 
-    @property
+    @cached_property
     def is_exact(self) -> bool:
         return all(entry is not None for entry in self._rationals.flat)
 
@@ -61,6 +62,37 @@ def _leaves(value: Any) -> Iterator[Fraction | None]:
         yield None
 
 
+class Sized(dict[Any, Any]):
+    """Values with the sizes that they imply. Each is read once, however many formulas ask."""
+
+    def __init__(self, values: Values) -> None:
+        super().__init__(values)
+        self.by_name = {text_of(key): (key, value) for key, value in values.items()}
+        self._read: dict[str, Numbers] = {}
+
+    def numbers(self, name: str) -> Numbers:
+        if name not in self._read:
+            self._read[name] = Numbers(self.by_name[name][1], f"the value of {name} in at=")
+        return self._read[name]
+
+
+@lru_cache(maxsize=4096, typed=True)
+def text_of(formula: Any) -> str:
+    """Every comparison of a claim meets the same hypotheses, and sympy prints slowly."""
+    return str(formula)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _read(formula: sympy.Basic) -> tuple[Term, Term]:
+    """As it was written, and in the core of the language."""
+    term = _copied(formula, Copier())
+    return term, to_core(term)
+
+
+def _copied(formula: sympy.Basic, copier: Copier) -> Term:
+    return with_shapes(copier.copy(formula), copier.members)
+
+
 class Point:
     """A formula as a term, with a value for each of its variables.
 
@@ -68,19 +100,18 @@ class Point:
     """
 
     def __init__(self, formula: sympy.Basic, at: Values) -> None:
-        self.formula, copier = formula, Copier()
-        term = with_shapes(copier.copy(formula), copier.members)
-        given = {str(key): (key, value) for key, value in with_sizes(at).items()}
-        self.formulas = {
-            x: _as_term(given[x.name][1], copier)
-            for x in unknowns(term)
-            if x.name in given and _is_formula(given[x.name][1])
-        }
-        self.term = to_core(substitute(term, self.formulas))
+        self.formula, sized = formula, with_sizes(at)
+        given, (term, self.term) = sized.by_name, _read(formula)
+        written = [x for x in unknowns(term) if x.name in given and _is_formula(given[x.name][1])]
+        self.formulas: dict[Term, Term] = {}
+        if written:
+            _copied(formula, copier := Copier())  # so that a name means one thing in both
+            self.formulas = {x: _as_term(given[x.name][1], copier) for x in written}
+            self.term = to_core(substitute(term, self.formulas))
         if missing := sorted(
             x.name for x in self.term.free if x.name not in given or x in self.formulas
         ):
-            raise ValueError(f"at= has no value for {', '.join(missing)} in {formula}")
+            raise ValueError(f"at= has no value for {', '.join(missing)} in {text_of(formula)}")
         self.numbers: dict[Term, Numbers] = {}
         self.functions: dict[Term, Callable[..., Any]] = {}
         self.grids: dict[Term, Grid] = {}
@@ -89,7 +120,7 @@ class Point:
             if x.op == "family" and callable(value):
                 self.functions[x] = value
                 continue
-            self.numbers[x] = Numbers(value, f"the value of {x} in at=")
+            self.numbers[x] = sized.numbers(x.name)
             if x.op == "family":
                 self.grids[x] = Grid(self.numbers[x].floats, _firsts(key, x, self.numbers[x], at))
             elif x.op != "var":  # A matrix, or a sequence of them from index 0 on.
@@ -122,15 +153,17 @@ class Point:
                 entries = np.array([numbers.exactly(at) for at in np.ndindex(shape)])
                 point[x] = _exact_matrices(x, np.reshape(entries, self.grids[x].entries.shape))
             elif x in self.grids:
-                point[x] = _entry_of(x, numbers, self.grids[x])
+                point[x] = remembering(_entry_of(x, numbers, self.grids[x]))
             else:
                 own = zip(place[len(place) - len(shape) :], shape, strict=True)
                 point[x] = numbers.exactly(tuple(min(at, length - 1) for at, length in own))
         return point
 
 
-def with_sizes(at: Values) -> Values:
+def with_sizes(at: Values) -> Sized:
     """The values, and the sizes that the arrays among them imply. A flat array is a column."""
+    if isinstance(at, Sized):
+        return at
     values, lengths = dict(at), []
     for x, value in at.items():
         if isinstance(x, sympy.MatrixSymbol):
@@ -158,11 +191,13 @@ def with_sizes(at: Values) -> Values:
         known = {s: sympy.sympify(int(values[s])) for s in size.free_symbols if s in values}
         if (wanted := size.xreplace(known)).is_number and wanted != found:
             raise ValueError(f"{x} has {size} = {wanted} entries, but at= gives {found}")
-    return values
+    return Sized(values)
 
 
 def _shape(value: Any, x: Any) -> tuple[int, ...]:
-    shape = value.shape if hasattr(value, "shape") else as_array(value, f"{x} in at=").shape
+    shape = (
+        value.shape if hasattr(value, "shape") else as_array(value, f"{text_of(x)} in at=").shape
+    )
     return tuple(shape)
 
 

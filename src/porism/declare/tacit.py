@@ -1,6 +1,6 @@
 """What a statement takes for granted by merely naming an object: that there is such an object."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -39,8 +39,9 @@ def inhabited(domain: Any) -> list[Any]:
     return [Exists(sympy.Contains(value, domain, evaluate=False), (value, sympy.Reals))]
 
 
-def _sizes(part: sympy.Basic) -> Iterator[Any]:
+@lru_cache(maxsize=4096)  # each step of an argument inherits the same hypotheses
+def _sizes(part: sympy.Basic) -> list[Any]:
     bound = {x for binder in part.atoms(*BINDERS) for x in bound_symbols(binder)}
     varied = bound - symbols_in(part)
-    for sized in sorted(part.atoms(*_SIZED), key=str):
-        yield from (n for n in sized.shape if n.free_symbols and not n.free_symbols & varied)
+    sizes = (n for sized in sorted(part.atoms(*_SIZED), key=str) for n in sized.shape)
+    return [n for n in sizes if n.free_symbols and not n.free_symbols & varied]

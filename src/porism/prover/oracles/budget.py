@@ -23,7 +23,7 @@ def remaining() -> float:
 
 
 def check() -> None:
-    if remaining() <= 0:
+    if len(_deadlines) > 1 and remaining() <= 0:
         raise OutOfTime
 
 

@@ -9,9 +9,9 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from copy import copy
 from dataclasses import dataclass, field
 from functools import reduce
+from itertools import islice
 from typing import Any, Self
 
 from flint import acb, arb, ctx, fmpq
@@ -90,7 +90,8 @@ class Evaluator:
 
     def at(self, x: Term, value: Any) -> Self:
         """The same point, but for one variable. What does not depend on that is not redone."""
-        inner = copy(self)
+        inner = object.__new__(type(self))  # `copy` would take a third of the time of a sum.
+        inner.__dict__.update(self.__dict__)
         inner._values, inner._outer = {x: value}, (x, self)
         inner._bound = {**self._bound, x: value}
         return inner
@@ -98,23 +99,25 @@ class Evaluator:
     def value(self, term: Term) -> Any:
         found = self._values.get(term)
         if found is None:
-            if self._outer and self._outer[0] not in term.free:
-                return self._outer[1].value(term)
-            is_dear = self._outer and (term.op in BINDERS or term.op in ("use", "at"))
-            found = self._recalled(term) if is_dear else values.tidy(self.compute(term))
+            if (outer := self._outer) and outer[0] not in term.free:
+                found = outer[1].value(term)
+            elif outer and (term.op in BINDERS or term.op in ("use", "at")):
+                found = self._recalled(term)
+            else:
+                found = values.tidy(self.compute(term))
             self._values[term] = found
         return found
 
     def _recalled(self, term: Term) -> Any:
         """An inner sum often comes again at the same indices, under another outer one."""
-        at = [(x, value) for x, value in self._bound.items() if x in term.free]
-        key = (term, *((x, value if isinstance(value, fmpq) else id(value)) for x, value in at))
-        if key not in self.work.known:
-            value = values.tidy(self.compute(term))
-            if len(self.work.known) > 100_000:
-                self.work.known.clear()
-            self.work.known[key] = value, at  # Holding the values keeps their ids from reuse.
-        return self.work.known[key][0]
+        at, known = list(map(self._bound.get, term.free)), self.work.known
+        key = (term, *map(values.identity, at))
+        if (found := known.get(key)) is None:
+            if len(known) > 100_000:
+                known.clear()
+            # Holding the values keeps their ids from reuse.
+            found = known[key] = values.tidy(self.compute(term)), at
+        return found[0]
 
     def real(self, term: Term) -> Value:
         value = self.value(term)
@@ -129,12 +132,14 @@ class Evaluator:
         if term.op in EXACT:
             return EXACT[term.op](self, term)
         match term.op, term.args:
-            case "num", _:
-                return rational(term.value)
-            case "add" | "mul", parts:
-                return reduce(getattr(operator, term.op), map(self.value, parts))
             case "apply", indices:
                 return self.value(term.family)(*map(self.value, indices))
+            case "mul", parts:
+                return reduce(operator.mul, map(self.value, parts))
+            case "add", parts:
+                return reduce(operator.add, map(self.value, parts))
+            case "num", _:
+                return rational(term.value)
             case "pow", (Term(op="frobenius", args=(m,)), k) if (k / 2).is_whole:  # It is rational.
                 square = matrix_values.squared_length(self.value(m))
                 return values.power(term, square, self.value(k / 2), principal=False)
@@ -144,7 +149,7 @@ class Evaluator:
                 return values.maximum(*map(self.real, parts))
             case "ite", (condition, then, otherwise):
                 found = self.truth(condition)
-                if found in _OPPOSITES:
+                if found is Truth.TRUE or found is Truth.FALSE:
                     return self.value(then if found is Truth.TRUE else otherwise)
                 raise Undefined(term) if found is Truth.UNDEFINED else Unknown
             case "use", _:
@@ -217,16 +222,17 @@ class Evaluator:
         # From a first index that is no integer, sympy counts on in steps of 1.
         if not (isinstance(first, fmpq) and first.q == 1 and isinstance(last, fmpq)):
             raise Unknown
-        if last - first >= self.work.steps:
+        start, stop = int(first.p), int(last.p) + 1
+        if stop - start > self.work.steps:
             raise Unknown
-        return self.counted(map(fmpq, range(int(first.p), int(last.p) + 1)))
+        return self.counted(map(fmpq, range(start, stop)))
 
     def counted(self, items: Iterable[Any]) -> Iterator[Any]:
         for item in items:
             self.work.steps -= 1
             if self.work.steps < 0:
                 raise Unknown
-            if not self.work.steps % 32:
+            if not self.work.steps % 128:
                 budget.check()
             yield item
 
@@ -281,9 +287,8 @@ class Evaluator:
             case "finite", elements:
                 return list(map(self.real, elements))
             case "range", (first, last, step) if "oo" not in domain.ops and step.is_whole:
-                if values.whole(start := self.real(first)) is not None:
-                    every = self.integers(first, last)
-                    return (k for k in every if (k - start).p % int(step.value) == 0)
+                if values.whole(self.real(first)) is not None:
+                    return islice(self.integers(first, last), 0, None, abs(int(step.value)))
         return None
 
     def _require_value(self, domain: Term) -> None:

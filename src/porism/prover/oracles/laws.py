@@ -1,6 +1,6 @@
 """The outcomes of finite laws, and families that are given by their entries."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations, product
 from math import comb, prod
@@ -8,9 +8,11 @@ from typing import Any
 
 from flint import fmpq
 
-from porism.prover.oracles.values import Undefined, Unknown, Value, is_zero, sign, whole
+from porism.prover.oracles.values import Undefined, Unknown, Value, identity, is_zero, sign, whole
 from porism.prover.terms.core import ONE, Term
 from porism.prover.terms.definitions import unfold
+
+_ZERO = fmpq(0)
 
 
 @dataclass(eq=False)
@@ -21,7 +23,7 @@ class Draw:
 
     def __call__(self, index: Value, *others: Value) -> Value:
         row = self.rows.get(whole(index))  # type: ignore[arg-type]
-        return fmpq(0) if row is None else row(*others) if others else row
+        return _ZERO if row is None else row(*others) if others else row
 
 
 def outcomes(law: Term, evaluator: Any) -> Iterator[tuple[Value, Any]]:
@@ -40,8 +42,8 @@ def outcomes(law: Term, evaluator: Any) -> Iterator[tuple[Value, Any]]:
                 raise Undefined(law)
             if n > evaluator.work.steps or comb(n, k) > evaluator.work.steps:
                 raise Unknown
-            chosen = combinations(range(1, n + 1), k)
-            return ((fmpq(1, comb(n, k)), Draw(dict.fromkeys(c, fmpq(1)))) for c in chosen)
+            chosen, weight = combinations(range(1, n + 1), k), fmpq(1, comb(n, k))
+            return ((weight, Draw(dict.fromkeys(c, fmpq(1)))) for c in chosen)
         case "iid", (inner, count):
             single = list(outcomes(inner, evaluator))
             n = len(list(evaluator.integers(ONE, count)))
@@ -58,13 +60,12 @@ def _together(draws: tuple[tuple[Value, Any], ...]) -> tuple[Value, Draw]:
 
 def remembering(entry: Callable[..., Value]) -> Callable[..., Value]:
     """Each layer of a recursion would else compute the one before it once for every entry."""
-    known: dict[tuple[Value, ...], Value] = {}
+    known: dict[tuple[Hashable, ...], tuple[Value, ...]] = {}
 
     def recalled(*indices: Value) -> Value:
-        if not all(isinstance(index, fmpq) for index in indices):
-            return entry(*indices)
-        if indices not in known:
-            known[indices] = entry(*indices)
-        return known[indices]
+        key = tuple(map(identity, indices))
+        if key not in known:
+            known[key] = entry(*indices), indices  # Holding them keeps their ids from reuse.
+        return known[key][0]
 
     return recalled

@@ -4,6 +4,7 @@ It never rounds a comparison: where balls overlap, the answer is unknown.
 """
 
 import math
+from collections.abc import Hashable
 from enum import Enum, auto
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -47,6 +48,11 @@ def fraction(value: Value) -> Fraction:
     return Fraction(int(value.p), int(value.q))
 
 
+def identity(value: Any) -> Hashable:
+    """Equal only for equal values, among those that are alive. flint's own hash is slow."""
+    return (int(value.p), int(value.q)) if isinstance(value, fmpq) else id(value)
+
+
 def real_roots(coefficients: tuple[Fraction, ...]) -> list[Value]:
     """The distinct real roots in increasing order. Arb gives these an exact zero imaginary part."""
     roots: Any = fmpq_poly(list(map(rational, coefficients))).complex_roots()
@@ -54,6 +60,9 @@ def real_roots(coefficients: tuple[Fraction, ...]) -> list[Value]:
 
 
 def sign(value: Value) -> int:
+    if isinstance(value, fmpq):
+        numerator = int(value.p)
+        return (numerator > 0) - (numerator < 0)
     if value > 0:
         return 1
     if value < 0:
@@ -64,6 +73,8 @@ def sign(value: Value) -> int:
 
 
 def is_zero(value: Value) -> bool:
+    if isinstance(value, fmpq):
+        return not value
     if value == 0:
         return True
     if value != 0:  # For balls, both tests ask for certainty, and both can fail.
@@ -170,10 +181,10 @@ def _whole_power(base: Value, exponent: int) -> Value:
     if exponent == 0:
         return fmpq(1)
     if isinstance(base, fmpq):
-        if base in (-1, 0, 1):
-            return base if exponent % 2 else abs(base)
         if base.height_bits() * abs(exponent) < MAX_EXACT_BITS:
             return base**exponent
+        if base in (-1, 0, 1):
+            return base if exponent % 2 else abs(base)
         base = arb(base)
     if exponent.bit_length() > 4000:
         raise Unknown
