@@ -110,3 +110,48 @@ def test_the_default_rate_of_a_mean_holds_far_out_in_the_tail():
     reach = (first.high - first.estimate) / errors[0]  # the half-width, in standard deviations
     misses = int((np.abs(samples.mean(axis=1)) > reach * errors).sum())
     assert stats.binomtest(misses, len(samples), 1e-4).pvalue > 1e-4
+
+
+def test_looks_end_at_the_first_decided_interval_and_keep_only_it(record):
+    statistical, evidence = record(Statistical)
+    samples, sizes = np.random.default_rng(0).uniform(1, 2, size=100), []
+    samples[3] = -1
+    for size in statistical.looks(11, most=100):
+        statistical.median("it", samples[:size], low=0, error_rate=2e-3)
+        sizes.append(size)
+    (kept,) = evidence
+    assert (sizes, kept.outcome, kept.interval.error_rate) == ([11, 17], "agrees", 2e-3)
+    assert "look 2" in kept.interval.method
+    assert "look" not in statistical.median("later", samples, low=0).method
+
+
+@pytest.mark.parametrize(("first", "most"), [(20, 20), (20, 21), (10, 100)])
+def test_the_looks_share_out_the_whole_error_rate_and_no_more(record, first, most):
+    """With no successes in n trials, the upper end is where (1 − p)^n is half the rate."""
+    statistical, evidence = record(Statistical)
+    spent = 0
+    for size in statistical.looks(first, most=most):
+        high = statistical.proportion("it", 0, size, high=1e-6, error_rate=0.01).high
+        spent += 2 * (1 - high) ** size
+    assert (size, spent) == (most, pytest.approx(0.01))
+    assert [item.outcome for item in evidence] == ["inconclusive"]
+
+
+@pytest.mark.parametrize(
+    "finding", [lambda s: s.stalled("no fit"), lambda s: s.proportion("other", 0, 100, low=0.5)]
+)
+def test_a_later_look_erases_no_failure_and_no_disagreement(record, finding):
+    statistical, evidence = record(Statistical)
+    for size in statistical.looks(4, most=100):
+        finding(statistical)
+        statistical.proportion("it", size // 2, size, low=0.5)
+    assert (size, len(evidence)) == (4, 2)
+
+
+def test_impossible_looks_are_refused(record):
+    statistical, _ = record(Statistical)
+    with pytest.raises(ValueError, match="first ≤ most"):
+        next(statistical.looks(10, most=5))
+    for _ in statistical.looks(5, most=10):
+        with pytest.raises(ValueError, match="inside another"):
+            next(statistical.looks(5, most=10))

@@ -1,7 +1,9 @@
 """Evidence from random samples: an interval held against a margin fixed beforehand."""
 
 import dataclasses
-from collections.abc import Callable
+import itertools
+import math
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -12,7 +14,7 @@ from porism.checks import arrays, intervals
 from porism.checks.formulas import Floats, Values, floats, latex_of
 from porism.checks.samples import Estimate, dependence
 from porism.checks.trial import WIDE_MARGIN, Recorder
-from porism.ledger.evidence import Covers, Interval, Kind, Outcome
+from porism.ledger.evidence import Covers, Evidence, Interval, Kind, Outcome
 from porism.ledger.rules import FALSE_ALARM_LIMIT
 
 
@@ -20,6 +22,31 @@ class Statistical(Recorder):
     """The margin is `near` ± `margin`, or `low` and `high`, either of which may be left out."""
 
     kind = Kind.STATISTICAL
+    _look: tuple[int, float] | None = None  # its number, and its share of each error rate
+
+    def looks(self, first: int, *, most: int) -> Iterator[int]:
+        """Sample sizes that grow by half, for as long as the loop's intervals are inconclusive.
+
+        Each look has half of the error rate that is left, and the last has all of it. So the rate
+        holds wherever the loop ends. Only the evidence of the final look is kept.
+        """
+        first, most = (_count(size, "looks") for size in (first, most))
+        if not 2 <= first <= most:
+            raise ValueError(f"looks need 2 ≤ first ≤ most, not first = {first} and most = {most}")
+        if self._look is not None:
+            raise ValueError("a loop over looks cannot begin inside another")
+        evidence, size = self._trial.evidence, first
+        start = len(evidence)
+        try:
+            for number in itertools.count(1):
+                self._look = number, 0.5 ** (number - (size == most))
+                yield size
+                if size == most or not _wants_more(evidence[start:]):
+                    return
+                del evidence[start:]
+                size = min(math.ceil(1.5 * size), most)
+        finally:
+            self._look = None
 
     def proportion(self, label: str, successes: int, trials: int, **options: Any) -> Interval:
         successes, trials = (_count(number, label) for number in (successes, trials))
@@ -163,9 +190,15 @@ class Statistical(Recorder):
         if floor is not None and ceiling is not None and floor > ceiling:
             raise ValueError(f"'{label}': the margin [{floor}, {ceiling}] is empty")
 
-        found = estimate(float(error_rate))
+        look, share = self._look or (1, 1)
+        found = estimate(share * float(error_rate))
         interval = dataclasses.replace(
-            found.interval, margin_low=floor, margin_high=ceiling, predicted=centre
+            found.interval,
+            error_rate=float(error_rate),
+            method=found.interval.method + f", at look {look} of a sequential design" * (share < 1),
+            margin_low=floor,
+            margin_high=ceiling,
+            predicted=centre,
         )
         outcome = intervals.against_margin(interval, found.open_below, found.open_above)
         reach, why = self._reach(covers, (Covers.INSTANCE, Covers.ANALOGUE)), remark
@@ -192,6 +225,13 @@ class Statistical(Recorder):
             interval=interval,
         )
         return interval
+
+
+def _wants_more(look: list[Evidence]) -> bool:
+    """More samples must not erase a disagreement, a failed training or evidence of another kind."""
+    outcomes = {item.outcome for item in look}
+    is_open = Outcome.INCONCLUSIVE in outcomes and Outcome.DISAGREES not in outcomes
+    return is_open and all(item.interval for item in look)
 
 
 def _ruled_out(sizes: Floats, slope: float, end: Interval) -> Outcome | None:
