@@ -7,6 +7,7 @@ from sympy import Eq, exp, log, sqrt
 
 from porism.checks.exact import Exact
 from porism.checks.numeric import Numeric
+from porism.language import Family, Sum
 from tests.checks.test_hypotheses import AGAINST, FOR, UNDECIDING, standing
 
 x = sympy.Symbol("x")
@@ -24,6 +25,10 @@ IDLE = ("instance", "agrees", True)
         (1000 * x <= 1, x >= 0, [-1e-7, 2.0], {"atol": 1e-6}, AGAINST),
         (sqrt(1 - x) <= 1, x <= 1, 1 + 2.3e-16, {"rtol": 1e-9}, UNDECIDING),
         (1 / (1 - x) >= 0, x <= 1, 1.0, {"rtol": 1e-9}, AGAINST),
+        (x <= 0, exp(x) - 1 <= 0, 1e-18, {"rtol": 1e-9}, UNDECIDING),
+        (x <= 0, exp(x) - 1 <= 0, [-1.0, 1e-18], {"rtol": 0}, UNDECIDING),
+        (x <= -1, exp(x) - 1 <= 0, [-0.5, 1e-18], {"rtol": 1e-9}, AGAINST),
+        (x <= 1, Eq(x**2, 2), 2**0.5, {"rtol": 1e-9}, AGAINST),
         (Eq(x**2, 2 * x**2), x > 0, 1e-4, {"atol": 1e-6}, IDLE),
         (Eq((x + 1) * (x - 1) - x**2 + 1, 0), x > 0, 0.1, {"atol": 1e-6}, FOR),
     ],
@@ -33,6 +38,20 @@ def test_an_instance_in_floats(record, claim, given, values, tolerance, expected
     numeric, evidence = record(Numeric, claim, given=[given])
     numeric.instance("it", at={x: values}, **tolerance)
     assert standing(evidence) == expected
+
+
+def test_cancellation_in_a_family_decides_nothing(record):
+    v, i = Family("v", size=2), sympy.Symbol("i")
+    numeric, evidence = record(Numeric, Sum((exp(v(i)) - 1) / v(i), (i, 1, 2)) <= 0.5)
+    numeric.instance("it", at={v: [1e-18, 2e-18]}, rtol=1e-9)
+    assert standing(evidence) == IDLE
+
+
+@pytest.mark.parametrize("claim", [x <= 0, "it is not positive"], ids=str)
+def test_a_comparison_past_a_hypothesis_that_only_cancels_contradicts_nothing(record, claim):
+    numeric, evidence = record(Numeric, claim, given=[exp(x) - 1 <= 0])
+    numeric.at_most("it", 1e-18, 0, at={x: 1e-18}, atol=0)
+    assert standing(evidence) == UNDECIDING
 
 
 def test_no_exact_result_stands_at_a_float(record):

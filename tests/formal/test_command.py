@@ -71,6 +71,11 @@ def test_without_coq_the_claim_is_derived_and_says_why(suite, monkeypatch):
         assert suite.run().ret == 1
         assert verdict(suite)["verdict"] == "inconclusive"
 
+    Path("coq/Help.v").write_text("Lemma anything : False. Admitted.", encoding="utf-8")
+    Path("coq/spread.v").write_text(f"From moments Require Import Help.\n{PROOF}", encoding="utf-8")
+    assert suite.run().ret == 1
+    assert "Help.v says Admitted" in str(verdict(suite))
+
 
 @pytest.mark.parametrize(
     ("change", "message"),

@@ -27,6 +27,7 @@ __all__ = [
     "Floats",
     "Values",
     "exact_number",
+    "fails_beyond_rounding",
     "floats",
     "latex_of",
     "require_values",
@@ -125,6 +126,15 @@ def truth(
     for place in map(tuple, np.argwhere(np.isnan(found))):
         found[place] = _exact_truth(point, place)
     return np.asarray(found == 1)
+
+
+def fails_beyond_rounding(relation: Any, at: Values, rtol: float) -> bool:
+    """Whether it is false at this one point, whatever each float was rounded from."""
+    point = Point(relation, at)
+    evaluator = Evaluator(point.blurred((0,) * len(point.shape), rtol), steps=MAX_TERMS)
+    with ctx.workprec(PRECISIONS[1]), suppress(ValueError):
+        return evaluator.truth(point.term) is Truth.FALSE
+    return False
 
 
 def unmet_hypothesis(statement: Any, at: Values) -> str | None:

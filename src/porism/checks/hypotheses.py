@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from porism.checks import arrays
 from porism.checks.decisions import decide_once
-from porism.checks.formulas import Values, truth, with_sizes
+from porism.checks.formulas import Values, fails_beyond_rounding, truth, with_sizes
 from porism.checks.points import text_of
 from porism.declare.statement import Statement
 from porism.language import Family
@@ -21,6 +21,7 @@ from porism.prover import Decision
 from porism.prover.syntax.substitution import membership, symbols_in
 
 SECONDS_TO_CONFIRM = 30.0
+CANCELLED = "a hypothesis fails here, though cancellation hides that in floats"
 
 _symbols_in = lru_cache(maxsize=4096)(symbols_in)
 
@@ -99,7 +100,9 @@ def doubt_about(found: Admission, at: Values, *, exact: bool) -> str:
     claim = found.claim
     untested = f"at= does not let {', '.join(found.untested)} be tested"
     if isinstance(claim.conclusion, str) or claim.form in ("existence", "asymptotic"):
-        return untested if found.untested else ""
+        if found.untested:
+            return untested
+        return "" if exact or all(_may_be_inside(claim, at, np.array(True))) else CANCELLED
     try:
         holds = truth(claim.conclusion, at, rtol=rounding_in(claim.conclusion, at))
     except ValueError:
@@ -113,7 +116,27 @@ def doubt_about(found: Admission, at: Values, *, exact: bool) -> str:
     if found.untested:
         return untested
     missing = sorted(str(x) for x in claim.variables - set(with_sizes(at)) if is_number(x))
-    return f"at= has no value for {', '.join(missing)} in the claim" if missing else ""
+    if missing:
+        return f"at= has no value for {', '.join(missing)} in the claim"
+    failing = np.array(True) if holds is None else ~holds
+    return "" if exact or any(_may_be_inside(claim, at, failing)) else CANCELLED
+
+
+def _may_be_inside(claim: Statement, at: Values, among: NDArray[np.bool_]) -> Iterator[bool]:
+    """For these points. In floats eˣ − 1 ≤ 0 holds at 1e-18, which is no rounding of 0."""
+    shape = np.broadcast_shapes(among.shape, points(at))
+    doubtful = []
+    for _, condition in conditions(claim, at):
+        if rtol := rounding_in(condition, at):
+            with suppress(ValueError):
+                doubtful.append((condition, rtol, np.broadcast_to(~truth(condition, at), shape)))
+    lists = {x: np.broadcast_to(entries, shape) for x, entries in _lists(at).items()}
+    for place in map(tuple, np.argwhere(np.broadcast_to(among, shape))):
+        here = {**at, **{x: entries[place] for x, entries in lists.items()}}
+        yield not any(
+            fails[place] and fails_beyond_rounding(condition, here, rtol)
+            for condition, rtol, fails in doubtful
+        )
 
 
 def _lists(at: Values) -> dict[Any, NDArray[Any]]:

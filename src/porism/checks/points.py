@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import sympy
-from flint import fmpq, fmpq_mat, fmpz
+from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz
 
 from porism.checks.arrays import as_array
 from porism.prover.bridges.arrays import Grid, as_float, as_typed
@@ -158,6 +158,19 @@ class Point:
                 own = zip(place[len(place) - len(shape) :], shape, strict=True)
                 point[x] = numbers.exactly(tuple(min(at, length - 1) for at, length in own))
         return point
+
+    def blurred(self, place: tuple[int, ...], rtol: float) -> dict[Term, Any]:
+        """The same, with a ball round each float for all that it may have been rounded from."""
+        point, blur = self.exactly(place), arb(1, rtol)
+        for x in self.numbers.keys() - self.exact:
+            point[x] = _times(point[x], blur)
+        return point
+
+
+def _times(value: Any, factor: arb) -> Any:
+    if callable(value):
+        return lambda *indices: _times(value(*indices), factor)
+    return (arb_mat(value) if isinstance(value, fmpq_mat) else value) * factor
 
 
 def with_sizes(at: Values) -> Sized:

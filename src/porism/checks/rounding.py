@@ -8,7 +8,7 @@ import sympy
 from numpy.typing import NDArray
 
 from porism.checks import hypotheses
-from porism.checks.formulas import NUDGE, Values, floats, truth
+from porism.checks.formulas import MAX_EXACT_ENTRIES, NUDGE, Values, floats, truth
 from porism.checks.points import Point
 from porism.prover.bridges.arrays import ArrayEvaluator, Options
 from porism.prover.oracles.evaluation import Unknown
@@ -20,7 +20,7 @@ def unsteady(relation: Any, at: Values, holds: Mask, *, rtol: float, atol: float
     """The points at which other roundings give the other answer, as in (eˣ − 1)/x near 0."""
     point, turned = Point(relation, at), np.zeros(holds.shape, dtype=bool)
     with suppress(Unknown), np.errstate(all="ignore"):
-        for nudge in () if point.grids else (NUDGE, -NUDGE):
+        for nudge in (NUDGE, -NUDGE) if point.entries <= MAX_EXACT_ENTRIES else ():
             evaluator = ArrayEvaluator(point.in_floats(), Options(rtol, atol, point.exact, nudge))
             true, false = evaluator.truths(point.term)
             turned = turned | np.where(holds, false, true)

@@ -34,13 +34,21 @@ def coq() -> Path | None:
     return Path(found) if found and shutil.which("bash") else None
 
 
-def unfinished(proof: str) -> str:
+def unfinished(proof: Path) -> str:
     """Why this is plainly no proof, as far as one can tell without Coq."""
-    code = re.sub(r"\(\*.*?\*\)", " ", proof, flags=re.DOTALL)
-    if found := re.search(r"\b(Admitted|Axioms?|Conjectures?|Parameters?)\b", code):
-        return f"it says {found[0]}"
-    missing = [name for name in ("holds", "instance") if not re.search(rf"\b{name}\b", code)]
-    return f"it has no theorem named {missing[0]}" if missing else ""
+    files = [proof]
+    for file in files:  # which grows by the files beside it that these require
+        if found := re.search(r"\b(Admitted|Axioms?|Conjectures?|Parameters?)\b", _code(file)):
+            return f"{'it' if file == proof else file.name} says {found[0]}"
+        required = " ".join(re.findall(r"\bRequire\b(.*?)\.(?:\s|$)", _code(file), re.DOTALL))
+        named = (proof.with_name(f"{name}.v") for name in re.findall(r"[\w']+", required))
+        files += [other for other in named if other.is_file() and other not in files]
+    absent = [name for name in ("holds", "instance") if not re.search(rf"\b{name}\b", _code(proof))]
+    return f"it has no theorem named {absent[0]}" if absent else ""
+
+
+def _code(file: Path) -> str:
+    return re.sub(r"\(\*.*?\*\)", " ", file.read_text("utf-8-sig"), flags=re.DOTALL)
 
 
 def fingerprint(files: Mapping[str, str], gate: str, compiler: Path) -> str:

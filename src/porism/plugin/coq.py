@@ -36,7 +36,7 @@ def evidence(item: pytest.Item, claim: Declaration) -> Evidence:
     run = run_of(item.config).directory
     gate.lay_out(files, paper.key, run)  # the report carries them even if nothing checks them here
     if (compiler := gate.coq()) is None:
-        if unfinished := gate.unfinished(project.proof_path(claim).read_text("utf-8-sig")):
+        if unfinished := gate.unfinished(project.proof_path(claim)):
             return _gap(f"it is unfinished: {unfinished}")
         return Evidence(
             label=f"The proof in Coq was not checked, since Coq is missing. {gate.HOW_TO_GET_COQ}.",
@@ -132,7 +132,7 @@ class Survey:
             self._claims.append(declaration_of(obj))
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        for claim in self._claims:
+        for claim in () if session.testsfailed else self._claims:
             is_wanted = claim.id == self._wanted if self._wanted else has_proof(claim)
             is_new = all(paper.key != project.paper_of(claim) for paper in self.papers.values())
             if is_wanted and is_new:
