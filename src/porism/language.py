@@ -6,18 +6,22 @@ from typing import Any
 import sympy
 
 from porism.prover.syntax.naming import Definition
-from porism.prover.syntax.objects import Eq, Exists, Family, ForAll, Indexed, Ne, Piecewise
+from porism.prover.syntax.objects import Family, Indexed, Piecewise
 from porism.prover.syntax.operations import (
     And,
     Bernoulli,
     Chance,
     Count,
+    Eq,
+    Exists,
+    ForAll,
     Iid,
     Implies,
     Indicator,
     MaxOver,
     Mean,
     MinOver,
+    Ne,
     Not,
     Or,
     Product,

@@ -6,7 +6,7 @@
 from sympy import OneMatrix as ones
 from sympy import ZeroMatrix as zeros
 
-from porism.prover.syntax.matrix_objects import (
+from porism.prover.syntax.operations import (
     Block,
     Function,
     Gradient,

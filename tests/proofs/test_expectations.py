@@ -159,3 +159,13 @@ def test_an_event_that_may_be_undefined_has_no_probability(event):
 def test_a_divergent_part_refutes_only_if_nothing_cancels_it(integrand, given, verdict):
     statement = Eq(E(integrand), 1, evaluate=False)
     assert decide(statement, assume=given, timeout=3).verdict == verdict
+
+
+@pytest.mark.parametrize("constant", [sympy.E, pi])
+def test_a_mean_is_not_known_by_how_it_prints(constant):
+    one, other = (P(SampleMean(c * Y, n) > t) for c in (constant, sympy.Symbol(str(constant))))
+    assert decide(Eq(one, other, evaluate=False), timeout=60).verdict == "refuted"
+
+
+def test_no_symbol_is_taken_for_an_expectation():
+    assert decide(Eq(E(Y), sympy.Symbol("E[Y]")), timeout=60).verdict == "refuted"

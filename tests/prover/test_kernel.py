@@ -87,6 +87,12 @@ MISUSES = {
         -1,
         "nlsat",
     ),
+    "a quantifier over an undefined set": (
+        Facts(),
+        quantifiers.by_definition,
+        call("forall", logic.has_value(SUM), m, _("Interval(0, 1/y)")),
+        _("True"),
+    ),
     "a box left out": (given("0 <= x"), arithmetic.intervals, _("x <= 1"), ((x, 1.0), None)),
     "a box not settled": (given("0 <= x"), arithmetic.intervals, _("x <= 1"), (None,)),
     "reals enumerated": (given("0 <= x", "x <= 1"), arithmetic.enumeration, _("x = x**2")),

@@ -105,3 +105,8 @@ def test_slips_get_advice(text, advice):
 def test_so_do_slips_in_sympy(statement, advice):
     with pytest.raises((TypeError, ValueError), match=advice):
         decide(statement)
+
+
+def test_no_symbol_is_taken_for_the_real_part_of_another():
+    z = sympy.Symbol("z", complex=True)
+    assert decide(sympy.Eq(sympy.re(z), sympy.Symbol("re(z)")), timeout=60).verdict == "refuted"

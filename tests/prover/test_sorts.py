@@ -20,7 +20,6 @@ from porism.prover.oracles.chance.problems import lowered
 from porism.prover.oracles.evaluation import truth
 from porism.prover.oracles.values import Truth
 from porism.prover.search.samples import Samples
-from porism.prover.syntax import random_reading
 from porism.prover.syntax.problem import read_problem
 from porism.prover.terms.functions import to_core
 from tests.prover.audit import audited, watching
@@ -121,7 +120,6 @@ def test_an_expectation_is_the_sum_over_the_outcomes():
             for (x, p), (y, q) in product(*(law.items() for law in masses.values()))
         )
         claim = sympy.Eq(stats.Expectation(quantity.subs(variables)), mean, evaluate=False)
-        reading = random_reading.read(claim, None, ())
-        problem, is_exact = lowered(reading.problem, reading.laws)
+        problem, is_exact = lowered(read_problem(claim, None, ()))
         assert is_exact, quantity
         assert truth(to_core(problem.statement)) is Truth.TRUE, quantity

@@ -16,12 +16,13 @@ from porism.declare.claim import Claim, declaration_of
 from porism.declare.premise import Premise
 from porism.ledger.evidence import Covers, Kind, Outcome
 from porism.prover import Decision, typeset
-from porism.prover.driver.dispatch import takes_a_real_branch
-from porism.prover.syntax.matrix_problems import sizes_in
 from porism.prover.syntax.objects import Family
-from porism.prover.syntax.parsing import reserved_names
-from porism.prover.syntax.problem import read_problem
+from porism.prover.syntax.parsing import RESERVED_NAMES
+from porism.prover.syntax.problem import complex_variables, read_problem, sizes_in
 from porism.prover.syntax.substitution import symbols_in
+from porism.prover.terms.core import Sort, subterms
+from porism.prover.terms.definitions import unfolded
+from porism.prover.terms.functions import to_core
 
 # What a theorem trusts if it was put together here, from the kernel's theorems of its steps.
 JOINTS = "steps"
@@ -290,14 +291,22 @@ def _sizes_in_a_string(premise: Premise, scope: Scope) -> list[str]:
     return [f"Contains({size}, Naturals)" for size in sizes_in(statement)]
 
 
+def _has_real_branch(premise: Premise, scope: Scope) -> bool:
+    """Whether it has a root or a logarithm in a relation between real numbers."""
+    problem = read_problem(premise.conclusion, scope.domains, scope.assumptions)
+    numbers = set(complex_variables(problem.domains))
+    return any(
+        part.op in ("log", "asin") or (part.op == "pow" and not part.args[1].is_whole)
+        for relation in subterms(to_core(unfolded(problem.statement)))
+        if relation.sort is Sort.TRUTH and not (relation.free & numbers or "I" in relation.ops)
+        for part in subterms(relation, inside=True)
+    )
+
+
 def _require_same_branches(premise: Premise, needs: Sequence[Any], scope: Scope) -> None:
     """√z² = z for complex z. Read of a real x, it would say that x is not negative."""
     was_complex = any(re.search(r"Complexes|ℂ|mathbb\{C", str(need)) for need in needs)
-    if (
-        was_complex
-        and premise.conclusion is not None
-        and takes_a_real_branch(premise.conclusion, scope.domains, scope.assumptions)
-    ):
+    if was_complex and premise.conclusion is not None and _has_real_branch(premise, scope):
         raise ValueError(
             f"'{premise.label}' takes roots or logarithms of complex numbers, and here they "
             "would be read as real: state it for real numbers"
@@ -306,7 +315,7 @@ def _require_same_branches(premise: Premise, needs: Sequence[Any], scope: Scope)
 
 def _require_same_reading(premise: Premise, parts: Sequence[Any], scope: Scope) -> None:
     """A string is read again wherever it is used, and must not come to mean something else."""
-    unsaid, reserved = _unsaid(premise), reserved_names()
+    unsaid, reserved = _unsaid(premise), RESERVED_NAMES
     everything = (*parts, *scope.assumptions, *scope.domains)
     objects = sympy.Tuple(*(part for part in everything if isinstance(part, sympy.Basic)))
     renamed = {str(x) for x in symbols_in(objects) if not isinstance(x, sympy.Symbol | Family)}

@@ -14,7 +14,7 @@ from porism.declare.tacit import inhabited, tacit
 from porism.language import And, Family
 from porism.ledger.evidence import Covers
 from porism.prover import typeset
-from porism.prover.driver.dispatch import presupposed
+from porism.prover.syntax.distributions import presupposed
 from porism.prover.syntax.substitution import membership, symbols_in
 
 SECONDS = 10.0

@@ -18,9 +18,9 @@ from porism.prover.bridges.arrays import ArrayEvaluator, Options, as_float
 from porism.prover.bridges.to_sympy import to_sympy
 from porism.prover.oracles.evaluation import PRECISIONS, Evaluator, Truth, Undefined, Unknown
 from porism.prover.refute.recognising import Recognising, written_out
-from porism.prover.syntax.from_sympy import typeset_object
 from porism.prover.syntax.objects import Indexed
 from porism.prover.syntax.substitution import membership
+from porism.prover.syntax.typesetting import typeset_object
 from porism.prover.terms.core import Sort
 
 __all__ = [

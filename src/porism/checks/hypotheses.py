@@ -18,7 +18,7 @@ from porism.checks.points import text_of
 from porism.declare.statement import Statement
 from porism.language import Family
 from porism.prover import Decision
-from porism.prover.syntax.substitution import membership, symbols_in
+from porism.prover.syntax.substitution import confined, membership, symbols_in
 
 SECONDS_TO_CONFIRM = 30.0
 CANCELLED = "a hypothesis fails here, though cancellation hides that in floats"
@@ -168,7 +168,7 @@ def _of_number(x: Any, domain: Any) -> list[tuple[str, Any]]:
 @lru_cache(maxsize=1024)
 def _of_family(family: Family) -> list[tuple[str, Any]]:
     is_free = family.domain == sympy.Reals
-    return [] if is_free else [(f"{family} in {family.domain}", family.confined)]
+    return [] if is_free else [(f"{family} in {family.domain}", confined(family))]
 
 
 def _growth(value: Any) -> float:

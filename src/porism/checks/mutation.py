@@ -13,7 +13,7 @@ from porism.language import Family, Table
 from porism.ledger.evidence import Outcome, deciding
 from porism.ledger.judge import expected_verdicts
 from porism.ledger.records import Fate, Mutant
-from porism.prover.syntax.matrix_objects import inverse
+from porism.prover.syntax.operations import inverse
 
 SECONDS_TO_EXPLAIN = 10.0
 

@@ -15,9 +15,8 @@ from porism.prover.bridges.arrays import Grid, as_float, as_typed
 from porism.prover.oracles.evaluation import Evaluator, Unknown, Value, fraction, rational
 from porism.prover.oracles.laws import remembering
 from porism.prover.syntax.from_sympy import Copier
-from porism.prover.syntax.matrix_objects import Iterates
-from porism.prover.syntax.matrix_reading import with_shapes
-from porism.prover.syntax.objects import Family, Indexed
+from porism.prover.syntax.objects import Family, Indexed, Iterates
+from porism.prover.syntax.shaping import with_shapes
 from porism.prover.terms.core import Term, call, number, substitute, unknowns
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import REALS
@@ -90,7 +89,7 @@ def _read(formula: sympy.Basic) -> tuple[Term, Term]:
 
 
 def _copied(formula: sympy.Basic, copier: Copier) -> Term:
-    return with_shapes(copier.copy(formula), copier.members)
+    return with_shapes(copier.read(formula), copier.members)
 
 
 class Point:
@@ -221,11 +220,11 @@ def _is_formula(value: Any) -> bool:
 
 def _as_term(value: Any, copier: Copier) -> Term:
     if not isinstance(value, sympy.Lambda):
-        return with_shapes(copier.copy(value), [])
+        return with_shapes(copier.read(value), [])
     inner = Copier()
-    term = inner.copy(value.expr)
+    term = inner.read(value.expr)
     for x in reversed(value.variables):
-        term = call("table", term, inner.copy(x), inner.domain_of(x) if x.is_Matrix else REALS)
+        term = call("table", term, inner.read(x), inner.domain_of(x) if x.is_Matrix else REALS)
     return with_shapes(term, [])
 
 

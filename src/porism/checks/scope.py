@@ -12,7 +12,7 @@ from porism.declare.statement import Statement
 from porism.declare.tacit import tacit
 from porism.language import Family
 from porism.ledger.evidence import Covers
-from porism.prover.driver.dispatch import presupposed
+from porism.prover.syntax.distributions import presupposed
 from porism.prover.syntax.letters import spellings_in
 from porism.prover.syntax.substitution import symbols_in
 

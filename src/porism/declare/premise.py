@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from porism.declare.tacit import tacit
-from porism.prover.driver.dispatch import presupposed
+from porism.prover.syntax.distributions import presupposed
 from porism.prover.syntax.objects import Family, Indexed, as_object
 from porism.prover.syntax.substitution import membership, put, symbols_in
 

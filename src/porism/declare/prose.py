@@ -4,7 +4,7 @@ import re
 
 import sympy
 
-from porism.prover.syntax.from_sympy import typeset_object
+from porism.prover.syntax.typesetting import typeset_object
 
 FORMULA_MACRO = r"\formula"
 

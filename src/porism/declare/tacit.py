@@ -6,7 +6,8 @@ from typing import Any
 import sympy
 from sympy.matrices.expressions import MatrixSet
 
-from porism.prover.syntax.objects import Exists, Family
+from porism.prover.syntax.objects import Family
+from porism.prover.syntax.operations import Exists
 from porism.prover.syntax.substitution import BINDERS, bound_symbols, symbols_in
 
 _SIZED = (sympy.MatrixSymbol, sympy.Identity, sympy.ZeroMatrix, sympy.OneMatrix, MatrixSet)

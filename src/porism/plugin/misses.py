@@ -17,7 +17,7 @@ from porism.checks.trial import Trial
 from porism.declare.statement import Statement
 from porism.language import And, Eq
 from porism.ledger.records import Hypothesis
-from porism.prover.syntax.from_sympy import typeset_object
+from porism.prover.syntax.typesetting import typeset_object
 
 
 def by_symbol(claim: Statement, values: Mapping[str, Any]) -> Values:

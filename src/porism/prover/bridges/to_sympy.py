@@ -7,15 +7,18 @@ from typing import Any
 import sympy
 from sympy.series.sequences import RecursiveSeq
 
-from porism.prover.syntax import matrix_objects
-from porism.prover.terms.core import Term, number, substitute
-from porism.prover.terms.functions import SIGNATURES
+from porism.prover.syntax import operations
+from porism.prover.terms.core import OPERATORS, Sort, Term, number, substitute
 from porism.prover.terms.shapes import grid
 
 MAX_DIGITS = 100_000
 
 _CONSTANTS = {"pi": sympy.pi, "I": sympy.I, "oo": sympy.oo, "undefined": sympy.nan}
-_NAMES = {op: name for name, (op, _, _) in SIGNATURES.items()}
+_NAMES = {
+    o.name: o.spellings[0]
+    for o in OPERATORS.values()
+    if o.spellings and not o.binds and {o.gives, *o.takes} == {Sort.NUMBER}
+}
 _NAMES |= {op: op.capitalize() for op in ("add", "mul", "pow", "lt", "le", "eq", "ne", "and", "or")}
 _OF_MATRICES: dict[str, Callable[..., Any]] = {
     "madd": sympy.MatAdd,
@@ -29,7 +32,7 @@ _OF_MATRICES: dict[str, Callable[..., Any]] = {
     "ones": sympy.OneMatrix,
     "trace": sympy.Trace,
     "det": sympy.Determinant,
-    **{op: getattr(matrix_objects, op) for op in ("inverse", "hadamard", "norm", "frobenius")},
+    **{op: getattr(operations, op) for op in ("inverse", "hadamard", "norm", "frobenius")},
 }
 
 

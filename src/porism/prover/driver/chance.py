@@ -13,17 +13,17 @@ from porism.prover.driver.interface import as_decision
 from porism.prover.oracles.chance.polynomials import Beyond
 from porism.prover.oracles.chance.problems import lowered, on_points, sized
 from porism.prover.syntax.problem import Problem
-from porism.prover.syntax.random_reading import Reading, typeset
+from porism.prover.syntax.typesetting import typeset_problem
 from porism.prover.terms.logic import eq, le
 
 SAMPLE_SIZES = (1, 2, 6)
 _NOTHING = eq(0, 0)
 
 
-def decide(reading: Reading, timeout: float) -> Decision:
-    latex, hypotheses = typeset(reading)
+def decide(problem: Problem, timeout: float) -> Decision:
+    latex, hypotheses = typeset_problem(problem)
     try:
-        outcome = _Reduction(reading, time.monotonic() + timeout).run()
+        outcome = _Reduction(problem, time.monotonic() + timeout).run()
     except Beyond as reason:
         outcome = Outcome(Verdict.INCONCLUSIVE, str(reason))
     if outcome.trusts:
@@ -32,11 +32,11 @@ def decide(reading: Reading, timeout: float) -> Decision:
 
 
 class _Reduction:
-    def __init__(self, reading: Reading, deadline: float) -> None:
-        self.problem, self.laws, self.deadline = reading.problem, reading.laws, deadline
+    def __init__(self, problem: Problem, deadline: float) -> None:
+        self.problem, self.deadline = problem, deadline
 
     def run(self) -> Outcome:
-        general, is_exact = lowered(self.problem, self.laws)
+        general, is_exact = lowered(self.problem)
         outcome = self._solve(general, share=1 if is_exact else 0.5)
         if outcome.verdict is Verdict.PROVED:
             if not (is_exact or self._has_example()):
@@ -58,9 +58,9 @@ class _Reduction:
     def _has_example(self) -> bool:
         """Whether the hypotheses on expectations can be met by a law on few points."""
         hypotheses = dataclasses.replace(self.problem, statement=_NOTHING)
-        if not lowered(hypotheses, self.laws, count_values=False)[1]:
+        if not lowered(hypotheses, count_values=False)[1]:
             return any(
-                self._solve(lowered(*on_points(hypotheses, self.laws, points))[0], 0.4).verdict
+                self._solve(lowered(on_points(hypotheses, points))[0], 0.4).verdict
                 is Verdict.PROVED
                 for points in (2, 1, 3)
             )
@@ -73,10 +73,10 @@ class _Reduction:
             for part in (self.problem.statement, *self.problem.assumptions)
         )
         for n in SAMPLE_SIZES if has_means else (None,):
-            problem, laws = on_points(self.problem, self.laws, 2)
-            special, is_exact = lowered(problem if n is None else sized(problem, n), laws, True)
+            problem = on_points(self.problem, 2)
+            special, is_exact = lowered(problem if n is None else sized(problem, n), True)
             if is_exact:
-                yield special, "with a law on two points" if laws != self.laws else "exactly"
+                yield special, "with a law on two points" if problem != self.problem else "exactly"
 
     def _emptiness(self) -> str:
         """A warning if the statement bounds a probability by what every probability meets."""
@@ -88,7 +88,7 @@ class _Reduction:
                 ):
                     if chance.op in ("probability", "any"):
                         bound = dataclasses.replace(self.problem, statement=empty)
-                        plain = lowered(bound, self.laws)[0]
+                        plain = lowered(bound)[0]
                         if self._solve(plain, share=0.2).verdict is Verdict.PROVED:
                             return f"; but it says nothing, since the bound is always {words}"
         return ""

@@ -27,9 +27,8 @@ def is_core(term: Term) -> bool:
     if term.op == "not" and term.args[0].op in ("and", "or", "implies", "not", "forall", "exists"):
         return False
     if term.op in OPERATORS and term.args:
-        wanted = [*operator.takes, *operator.takes[-1:] * (count * operator.repeats)]
-        pairs = zip(wanted, term.args, strict=False)
-        if count > len(wanted) or any(sort not in (Sort.ANY, arg.sort) for sort, arg in pairs):
+        pairs = zip(wanted := operator.sorts(count) or (), term.args, strict=False)
+        if not wanted or any(sort not in (Sort.ANY, arg.sort) for sort, arg in pairs):
             return False
     return all(map(is_core, term.args))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from porism.prover.kernel.grammar import COMPLEX
 from porism.prover.kernel.quantifiers import is_value_for
 from porism.prover.kernel.theorems import Theorem, require
-from porism.prover.oracles.complex_parts import Splitter, Unsupported
+from porism.prover.oracles.complex_parts import Splitter, Unsupported, real_proofs_apply
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.infinities import (
     as_hypothesis,
@@ -15,7 +15,6 @@ from porism.prover.oracles.infinities import (
     may_be_infinite,
     names_infinity,
 )
-from porism.prover.syntax.matrix_problems import real_proofs_apply
 from porism.prover.syntax.problem import Problem, complex_variables
 from porism.prover.terms.core import (
     CONNECTIVES,
@@ -28,11 +27,11 @@ from porism.prover.terms.core import (
     Sort,
     Term,
     call,
+    fresh,
     substitute,
     subterms,
     transform,
     unknowns,
-    variable,
 )
 from porism.prover.terms.definedness import defined, holds
 from porism.prover.terms.definitions import unfolded
@@ -62,7 +61,7 @@ class Question:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.parts = {
-            z: (variable(f"re({z.name})"), variable(f"im({z.name})"))
+            z: (fresh(f"re({z})", *problem.domains), fresh(f"im({z})", *problem.domains))
             for z in complex_variables(problem.domains)
             if z.op == "var"
         }

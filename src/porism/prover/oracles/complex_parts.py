@@ -4,10 +4,11 @@ Roots, logarithms and powers take their principal values, and an order relation 
 between real values.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple
 
+from porism.prover.syntax.problem import is_complex_matrix
 from porism.prover.terms.core import (
     CONNECTIVES,
     HALF,
@@ -29,10 +30,16 @@ from porism.prover.terms.core import (
 from porism.prover.terms.definedness import defined
 from porism.prover.terms.derivatives import expand_derivatives
 from porism.prover.terms.functions import to_core
-from porism.prover.terms.logic import all_of, any_of, eq, exists, le, lt, ne, negate
+from porism.prover.terms.logic import NATURALS, all_of, any_of, eq, exists, le, lt, ne, negate
+from porism.prover.terms.matrix_operators import PROPERTIES
+from porism.prover.terms.shapes import SIZED
 
 MAX_WHOLE_POWER = 64
 _ENTIRE = {"num", "var", "pi", "I", "add", "mul", "exp", "sin", "cos", "pow"}
+_NOT_FOR_COMPLEX = {"trace", "det", "frobenius", "inner", "scalar", "entry", "transpose", "grad"}
+_NOT_FOR_COMPLEX |= {"explicit", "ones", "diag", "kron", "hadamard", "apply", "matrices", "iterate"}
+_NOT_FOR_COMPLEX |= PROPERTIES - {"hermitian", "unitary", "normal", "psd", "positive_definite"}
+_NOT_FOR_COMPLEX -= {"invertible", "complex_elements"}
 
 
 class Unsupported(Exception):
@@ -197,3 +204,22 @@ def _applied(term: Term, args: list[Parts]) -> Parts:
     if any(z.im is not ZERO for z in args) or term.op in ("asin", "lambertw", "loggamma"):
         raise Unsupported(term)
     return Parts(value, ZERO, TRUE if defined(value) is TRUE else exists(value))
+
+
+def real_proofs_apply(members: Sequence[Term], formulas: Iterable[Term]) -> bool:
+    """Whether formulas hold of their complex matrices if they do of all real ones.
+
+    Writing each entry as a real 2×2 block keeps sums, products, inverses, adjoints, the order and
+    the operator norm, and doubles every size. So nothing else may occur, and sizes must be free.
+    """
+    if not any(map(is_complex_matrix, members)):
+        return True
+    nodes = list(subterms(*formulas, inside=True))
+    sizes = {n for term in nodes if term.op in SIZED for n in term.args}
+    numbers = (member for member in members if member.args[0].op == "var")
+    return (
+        all(n.op == "var" for n in sizes)
+        and not any(sizes & set(term.args) for term in nodes if term.op not in SIZED)
+        and not any(sizes & member.free for member in numbers if member.args[1] is not NATURALS)
+        and not any(term.op in _NOT_FOR_COMPLEX for term in nodes)
+    )

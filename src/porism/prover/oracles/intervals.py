@@ -12,7 +12,7 @@ from math import inf, nextafter
 
 from flint import arb
 
-from porism.prover.terms.core import RELATIONS, Term
+from porism.prover.terms.core import OPERATORS, RELATIONS, Term
 
 Interval = tuple[float, float]
 Box = Mapping[Term, Interval]
@@ -78,18 +78,8 @@ def _constant(value: Fraction) -> Interval:
     return _outward(arb(value.numerator) / value.denominator)
 
 
-# Each increasing function's domain and range.
-_INCREASING = {
-    "exp": (EVERYTHING, (0.0, inf)),
-    "log": ((0.0, inf), EVERYTHING),
-    "atan": (EVERYTHING, (-1.5707963267948968, 1.5707963267948968)),
-    "asin": ((-1.0, 1.0), (-1.5707963267948968, 1.5707963267948968)),
-    "erf": (EVERYTHING, (-1.0, 1.0)),
-}
-
-
 def _increasing(op: str, x: Interval) -> Interval:
-    (start, end), (least, most) = _INCREASING[op]
+    (start, end), (least, most) = OPERATORS[op].rises
     low = _outward(getattr(arb(x[0]), op)())[0] if start < x[0] < end else least
     high = _outward(getattr(arb(x[1]), op)())[1] if start < x[1] < end else most
     return max(low, least), min(high, most)
@@ -147,7 +137,7 @@ class Ranges:
             case "pow", (base, exponent) if self.of(base)[0] > 0:
                 logarithm = _increasing("log", self.of(base))
                 return _increasing("exp", times(self.of(exponent), logarithm))
-            case op, (x,) if op in _INCREASING:
+            case op, (x,) if term.operator.rises:
                 return _increasing(op, self.of(x))
             case "sin" | "cos", (x,):
                 return _wave(term.op, self.of(x))

@@ -33,18 +33,17 @@ from porism.prover.terms.logic import all_of, any_of, eq, implies, integer, le, 
 
 MAX_PAIRED = 8
 
-_INCREASING = ("exp", "log", "atan", "asin", "erf")
-_FUNCTIONS = (*_INCREASING, "sin", "cos", "gamma", "parity", "binomial", "floor", "pi", "fibonacci")
-_OTHERS = ("besseli", "besselj", "lambertw", "zeta", "loggamma", "algebraic")
+_PLAIN = ("num", "var", "apply", "undefined", "add", "mul", "abs", "max")
 
 
 def is_opaque(term: Term) -> bool:
     """Whether z3 sees the term as a free variable, or nearly so."""
-    if term.sort is not Sort.NUMBER:
+    if term.sort is not Sort.NUMBER or term.op in _PLAIN:
         return False
     if term.op == "pow":
         return not term.args[1].is_number or abs(term.args[1].value) > 100
-    return term.op in _FUNCTIONS or term.op in BINDERS or term.op in _OTHERS
+    is_function = term.operator.needs and all(arg.sort is Sort.NUMBER for arg in term.args)
+    return bool(is_function or term.bound)
 
 
 def lemmas(atoms: list[Term], level: int) -> Iterator[Term]:
@@ -192,7 +191,7 @@ def _higher_order(y: Term) -> list[Term]:
 
 def _order(y: Term, z: Term) -> list[Term]:
     match y.op, z.op, y.args + z.args:
-        case f, g, (u, v) if f == g and f in _INCREASING:
+        case f, g, (u, v) if f == g and y.operator.rises:
             return [implies(lt(u, v), lt(y, z)), _congruence(y, z)]
         case "exp", "log", (u, v):
             return [_alike(u - z, y - v)]

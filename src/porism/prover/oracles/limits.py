@@ -137,8 +137,8 @@ class _Expander(Algebra):
             case "binomial", (n, k) if all(self._sign(u + 1) > 0 for u in (n, k, n - k)):
                 top, left, right = (call("gamma", u + 1) for u in (n, k, n - k))
                 return self.expand(top / (left * right))
-            case "sin" | "cos" | "atan" | "asin" | "erf" | "gamma" | "floor", (u,):
-                return self._function(term.op, u)
+            case op, (u,) if term.operator.slope or op == "gamma":
+                return self._function(op, u)
         raise Unsupported
 
     def _sign(self, term: Term) -> int:

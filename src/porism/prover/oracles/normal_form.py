@@ -135,7 +135,7 @@ class Normaliser:
                 return self._max(left, right)
             case "sin" | "cos", (x,) if self.expand or x is ZERO:
                 return sine_and_cosine(x, self)[term.op == "cos"]
-            case "atan" | "asin" | "erf", (x,):
+            case _, (x,) if term.operator.is_odd:
                 return _odd_function(term.op, x)
             case "floor", (x,):
                 return self._floor(x)

@@ -100,7 +100,7 @@ def approach(order: Asymptotic, plain: Problem) -> Problem:
     and a hypothesis that is no relation between numbers is left out.
     """
     fixed = free_variables(
-        *(Copier().copy(x) for x in symbols_in(*order.parameters) if x.is_Symbol)
+        *(Copier().read(x) for x in symbols_in(*order.parameters) if x.is_Symbol)
     )
     facts = [f for f in conjuncts(*map(unfolded, plain.hypotheses)) if _is_about_numbers(f)]
     names: dict[Term, Term] = {}
@@ -109,7 +109,7 @@ def approach(order: Asymptotic, plain: Problem) -> Problem:
         if term.sort is Sort.NUMBER and (term.op in _OPAQUE or term.bound or is_mixed):
             names[term] = fresh(f"y{len(names)}", *facts)
     facts = [substitute(fact, names) for fact in facts]
-    far, limits = fresh("N", *facts), {Copier().copy(x): p for x, p in order.limit.items()}
+    far, limits = fresh("N", *facts), {Copier().read(x): p for x, p in order.limit.items()}
     near = (
         le(far, x) if p is sympy.oo else all_of(lt(0, x), le(x * far, 1)) for x, p in limits.items()
     )

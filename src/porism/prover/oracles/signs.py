@@ -94,7 +94,7 @@ class SignTable:
                 return frozenset(max(a, b) for a in self.of(left) for b in self.of(right))
             case "ite", (_, then, otherwise):
                 return self.of(then) | self.of(otherwise)
-            case "atan" | "asin" | "erf", (x,):
+            case _, (x,) if term.operator.is_odd:
                 return self.of(x)
             case "gamma", (x,) if self.of(x) <= NONNEGATIVE:
                 return POSITIVE

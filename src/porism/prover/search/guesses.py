@@ -27,7 +27,7 @@ def guess(method: Callable[..., Any], facts: Facts, *args: Term) -> list[tuple[T
         with budget.interrupting(SECONDS):
             try:
                 raw = method(*(to_sympy(arg, symbols) for arg in args))
-                answer = _branches(to_core(Copier().copy(sympy.piecewise_fold(_readable(raw)))))
+                answer = _branches(to_core(Copier().read(sympy.piecewise_fold(_readable(raw)))))
             except Exception:  # sympy fails in many ways, and all of them mean "no guess".
                 answer = None
         budget.check()

@@ -1,42 +1,61 @@
-"""What is known of one random variable."""
+"""The laws of the random variables of `sympy.stats`, which is imported only once one exists."""
 
-from dataclasses import dataclass
+import sys
+from collections.abc import Sequence
+from typing import Any
 
-from porism.prover.terms.core import TRUE, Term
-from porism.prover.terms.logic import all_of, any_of, eq, integer, le, lt
-
-
-@dataclass(frozen=True)
-class Gaussian:
-    mean: Term
-    deviation: Term
+import sympy
 
 
-@dataclass(frozen=True)
-class Finite:
-    outcomes: tuple[tuple[Term, Term], ...]  # a value, and its probability
+def law_of(x: Any) -> tuple[str, Sequence[Any]]:
+    """The operator of the law, and its arguments."""
+    from sympy.stats import crv_types, frv, frv_types, rv
+
+    law = getattr(x.pspace, "distribution", None)
+    if law is None and type(x.pspace) is rv.PSpace:
+        return "arbitrary", ()
+    if law is not None and law.has(rv.RandomSymbol):
+        raise ValueError(f"the law of {x} depends on another random variable")
+    if isinstance(law, crv_types.NormalDistribution):
+        return "gaussian", law.args
+    if isinstance(law, frv_types.BinomialDistribution) and law.args[2:] == (1, 0):
+        return "successes", law.args[:2]
+    if isinstance(law, frv.SingleFiniteDistribution) and not law.is_symbolic:
+        return "discrete", [sympy.sympify(part) for pair in law.dict.items() for part in pair]
+    raise ValueError(
+        f"the law of {x} is not supported: laws are Gaussian or finite. "
+        "For any other, use RandomSymbol and put its moments among the hypotheses"
+    )
 
 
-@dataclass(frozen=True)
-class Binomial:
-    trials: Term
-    chance: Term
+def presupposed(*parts: Any) -> list[Any]:
+    """What must hold for the laws and sample sizes in these to make sense. `decide` assumes it."""
+    if (rv := sys.modules.get("sympy.stats.rv")) is None:
+        return []
+    everything = sympy.Tuple(*(part for part in parts if isinstance(part, sympy.Basic)))
+    if not (variables := sorted(everything.atoms(rv.RandomSymbol), key=str)):
+        return []
+    counts = {x.copies for x in sympy.preorder_traversal(everything) if hasattr(x, "copies")}
+    conditions = [condition for x in variables for condition in _validity(*law_of(x))]
+    conditions += map(_is_count, sorted(counts, key=str))
+    return [c for c in dict.fromkeys(conditions) if c.free_symbols or c.doit() is not sympy.true]
 
 
-@dataclass(frozen=True)
-class Unknown:
-    """Any law at all. Such variables may depend on one another."""
+def _validity(law: str, parameters: Sequence[Any]) -> list[Any]:
+    match law, parameters:
+        case "gaussian", (_, deviation):
+            return [sympy.Gt(deviation, 0, evaluate=False)]
+        case "successes", (n, p):
+            bounds = [sympy.Ge(p, 0, evaluate=False), sympy.Le(p, 1, evaluate=False)]
+            return [sympy.Contains(n, sympy.Naturals0, evaluate=False), *bounds]
+        case "discrete", _:
+            masses = parameters[1::2]
+            total = [] if sum(masses) == 1 else [sympy.Eq(sum(masses), 1, evaluate=False)]
+            return [*(sympy.Ge(mass, 0, evaluate=False) for mass in masses), *total]
+    return []
 
 
-Law = Gaussian | Finite | Binomial | Unknown
-
-
-def support(x: Term, law: Law) -> Term:
-    """The condition that the variable can take the value x."""
-    match law:
-        case Finite(outcomes):
-            return any_of(*(all_of(eq(x, value), lt(0, mass)) for value, mass in outcomes))
-        case Binomial(n, p):
-            ends = any_of(eq(x, 0), lt(0, p)), any_of(eq(x, n), lt(p, 1))
-            return all_of(integer(x), le(0, x), le(x, n), *ends)
-    return TRUE
+def _is_count(count: Any) -> Any:
+    if count.is_Pow and count.base.is_Integer and count.base > 1:  # as the size of a net is
+        return sympy.Contains(count.exp, sympy.Naturals0, evaluate=False)
+    return sympy.Contains(count, sympy.Naturals, evaluate=False)

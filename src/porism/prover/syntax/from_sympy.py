@@ -1,18 +1,21 @@
 """Copy sympy objects into terms, evaluating nothing."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache, partial, reduce
 from typing import Any
 
 import sympy
 from sympy.core.function import AppliedUndef
 
-from porism.prover.syntax import matrix_reading
-from porism.prover.syntax.latex import latex, with_positive_lead
-from porism.prover.syntax.parsing import MAX_DECIMAL_EXPONENT, MAX_DERIVATIVE_ORDER, SET_NAMES
+from porism.prover.syntax import reading
+from porism.prover.syntax.distributions import law_of
+from porism.prover.syntax.latex import with_positive_lead
+from porism.prover.syntax.reading import FUNCTION_NAMES, MAX_DECIMAL_EXPONENT, SET_NAMES, Row
 from porism.prover.terms import core as terms
 from porism.prover.terms.core import BINDERS, Term, call, number, variable
-from porism.prover.terms.functions import SIGNATURES
+from porism.prover.terms.logic import REALS
+from porism.prover.terms.shapes import explicit, identity
 
 _CONSTANTS = {
     sympy.pi: terms.PI,
@@ -28,94 +31,111 @@ _CONSTANTS = {
     sympy.EmptySet: Term("finite"),
     **{getattr(sympy.S, name): Term("set", name=name) for name in SET_NAMES},
 }
-_NODES = {
-    **{name: op for name, (op, _, _) in SIGNATURES.items()},
-    **{name: name.lower() for name in ("Pow", "And", "Or", "Not", "Implies")},
-    **{name: name.lower() for name in ("Union", "Intersection", "Complement")},
-    **{"FiniteSet": "finite", "Contains": "member"},
-}
 _RELATIONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+_FLAGS = {"complex", "real", "integer", "even", "odd", "prime"}
+_FLAGS |= {"positive", "negative", "nonnegative", "nonpositive", "nonzero"}
+# The classes that have no name in strings, or other arguments there.
+_NODES = {"MatMul": "mul", "MatPow": "pow", "Inverse": "pow", "MatrixElement": "entry"}
 
 
-class Copier:
-    """Copies the parts of one problem, and remembers the free variables that it met."""
+class Copier(reading.Reader):
+    """Reads the parts of one problem, and remembers the free variables that it met.
 
-    def __init__(self) -> None:
-        self.symbols: dict[str, sympy.Symbol] = {}
+    Rates and random variables have no value at a point, so it reads those only if `reducible`.
+    """
+
+    def __init__(self, *, reducible: bool = False) -> None:
+        self.reducible = reducible
+        self.symbols: dict[str, Any] = {}
         self.functions: set[str] = set()
         self.objects: dict[Term, Any] = {}  # each free symbol and family, by its variable
         self.members: list[Term] = []  # the domains that the families carry
+        self.laws: dict[Term, Term] = {}
         self._bound: dict[Any, Term] = {}
 
-    def copy(self, node: Any) -> Term:
-        if isinstance(node, sympy.MatrixSymbol):
-            return self._bound.get(node) or self.matrix(node)
-        if found := matrix_reading.from_object(node, self.copy):
-            return found
-        if node.is_Symbol and isinstance(node, sympy.Symbol):
-            return self._bound.get(node) or self.symbol(node)
-        if hasattr(node, "as_variable"):
-            return self._bound.get(node) or self.family(node)
+    def written(self, node: Any) -> str:
+        return str(node)
+
+    def row(self, node: Any) -> Row:
+        return node.args if isinstance(node, sympy.Tuple) else [node]
+
+    def is_letter(self, node: Any) -> bool:
+        return isinstance(node, sympy.Symbol | sympy.MatrixSymbol) or hasattr(node, "as_domain")
+
+    def mentions(self, node: Any, letter: Any) -> bool:
+        return letter in _letters(node)
+
+    def bind(self, letter: Any, over: Term, scope: Row, body: Callable[[], Term]) -> Row:
+        others = frozenset().union(*map(_letters, scope)) - {letter}
+        names = [self._bound.get(other) or variable(other.name) for other in others]
+        if not isinstance(letter, sympy.Dummy) and variable(letter.name) in names:
+            raise ValueError(f"two different symbols are named {letter.name}, in {scope[0]}")
+        x = terms.fresh(self._variable(letter), *names)
+        outer, self._bound = self._bound, self._bound | {letter: x}
+        inner, self._bound = body(), outer
+        return inner, x
+
+    def domain_of(self, letter: Any) -> Term:
+        """The set that a symbol or a family carries."""
+        if hasattr(letter, "as_domain"):
+            return letter.as_domain(self)  # type: ignore[no-any-return]
+        if isinstance(letter, sympy.MatrixSymbol):
+            return Term("matrices", map(self.read, letter.shape))
+        sets = flag_domains(letter) or [REALS]
+        return sets[0] if len(sets) == 1 else Term("intersection", sets)
+
+    def read(self, node: Any) -> Term:
+        if self.is_letter(node):
+            return self._bound.get(node) or self._free(node)
         if hasattr(node, "as_term"):
             return node.as_term(self)  # type: ignore[no-any-return]
-        if node.is_Relational:
-            return Term(_RELATIONS[node.rel_op], map(self.copy, node.args))
+        if isinstance(node, sympy.MatrixBase) and 0 not in node.shape:
+            return explicit([list(map(self.read, row)) for row in node.tolist()])
         if node.is_Rational:
             return number(Fraction(int(node.p), int(node.q)))
         if node.is_Float:
             return number(_decimal(node))
-        if node in _CONSTANTS:
-            return _CONSTANTS[node]
+        if node.is_Relational:
+            return Term(_RELATIONS[node.rel_op], map(self.read, node.args))
         if isinstance(node, AppliedUndef):
             return self._application(node)
-        kind = type(node).__name__
-        if kind in SIGNATURES and len(node.args) > SIGNATURES[kind][2]:
-            raise ValueError(f"{kind} with {len(node.args)} arguments is not supported")
-        if kind in _NODES and type(node).__module__.startswith("sympy."):
-            return Term(_NODES[kind], map(self.copy, node.args))
-        return self._compound(kind, node)
+        if node in _CONSTANTS:
+            return _CONSTANTS[node]
+        if type(node).__module__.startswith("sympy.stats."):
+            return self._random(type(node).__name__, node)
+        if type(node).__module__.startswith("sympy."):
+            return self._compound(type(node).__name__, node)
+        raise unsupported(node)
 
-    def symbol(self, symbol: sympy.Symbol) -> Term:
-        known = self.symbols.setdefault(symbol.name, symbol)
-        if known != symbol:
-            raise ValueError(
-                f"two different symbols are named {symbol.name}: "
-                f"{sympy.srepr(known)} and {sympy.srepr(symbol)}"
-            )
-        self.objects[variable(symbol.name)] = symbol
-        return variable(symbol.name)
+    def _variable(self, letter: Any) -> Term:
+        if isinstance(letter, sympy.Symbol):
+            return variable(letter.name)
+        if isinstance(letter, sympy.MatrixSymbol):
+            return Term("matrix", map(self.read, letter.shape), letter.name)
+        return letter.as_variable()  # type: ignore[no-any-return]
 
-    def matrix(self, symbol: sympy.MatrixSymbol) -> Term:
-        x = Term("matrix", map(self.copy, symbol.shape), symbol.name)
-        self.objects[x] = symbol
-        return x
-
-    def family(self, node: Any) -> Term:
-        x: Term = node.as_variable()
-        if x not in self.objects:
-            self.objects[x] = node
+    def _free(self, letter: Any) -> Term:
+        x = self._variable(letter)
+        if x.op == "var":
+            return self._symbol(letter)
+        if x not in self.objects and x.op != "matrix":
             self.functions.add(x.name)
-            outer, self._bound = self._bound, {}
-            self.members.append(call("member", x, node.as_domain(self)))
+            self.objects[x], outer, self._bound = letter, self._bound, {}
+            self.members.append(call("member", x, self.domain_of(letter)))
             self._bound = outer
-        if self.objects[x] != node:
-            raise ValueError(f"two families of different sizes or domains are named {node}")
+        if self.objects.setdefault(x, letter) != letter and x.op != "matrix":
+            raise ValueError(f"two families of different sizes or domains are named {letter}")
         return x
 
-    def domain_of(self, x: Any) -> Term:
-        """The set that a symbol or a family carries."""
-        if hasattr(x, "as_domain"):
-            return x.as_domain(self)  # type: ignore[no-any-return]
-        if isinstance(x, sympy.MatrixSymbol):
-            return Term("matrices", map(self.copy, x.shape))
-        sets = flag_domains(x) or [Term("set", name="Reals")]
-        return sets[0] if len(sets) == 1 else Term("intersection", sets)
-
-    def cases(self, rows: Iterable[Any]) -> Term:
-        result = terms.UNDEFINED
-        for value, condition in reversed(list(rows)):
-            result = terms.ite(self.copy(condition), self.copy(value), result)
-        return result
+    def _symbol(self, symbol: Any) -> Term:
+        name = symbol.name
+        if (known := self.symbols.setdefault(name, symbol)) != symbol:
+            if hasattr(known, "pspace") or hasattr(symbol, "pspace"):
+                raise ValueError(f"a random variable shares its name, {name}, with another symbol")
+            both = f"{sympy.srepr(known)} and {sympy.srepr(symbol)}"
+            raise ValueError(f"two different symbols are named {name}: {both}")
+        self.objects[variable(name)] = symbol
+        return variable(name)
 
     def _application(self, node: Any) -> Term:
         flags = node.func.default_assumptions
@@ -125,99 +145,94 @@ class Copier:
                 "put what is known of its values in the assumptions"
             )
         self.functions.add(node.name)
-        return Term("apply", map(self.copy, node.args), node.name)
+        return Term("apply", map(self.read, node.args), node.name)
 
     def _compound(self, kind: str, node: Any) -> Term:
-        match kind:
-            case "Add":
-                parts = sorted(map(self.copy, node.args), key=lambda part: part.is_number)
+        """`doit` and `ask` are never called."""
+        match kind, node.args:
+            case "Add", args:
+                parts = sorted(map(self.read, args), key=lambda part: part.is_number)
                 return Term("add", with_positive_lead(parts))
-            case "Mul":
-                factors = map(self.copy, node.args)
-                return Term("mul", sorted(factors, key=lambda factor: factor.op in BINDERS))
-            case "UnevaluatedExpr":
-                return self.copy(node.args[0])
-            case "Equivalent":
-                parts = [self.copy(arg) for arg in node.args]
-                following = parts[1:] + parts[:1]
-                return Term("and", (Term("implies", p) for p in zip(parts, following, strict=True)))
-            case "Piecewise":
-                return self.cases(node.args)
-            case "Sum" | "Product" | "Integral":
-                return self._bounded(kind, _without_unit(node.function), node.limits)
-            case "Limit":
-                body, x, point, side = node.args
-                inner = self.bind(x, body, lambda: self.copy(body))
-                return Term("limit", (*inner, self.copy(point)), str(side))
-            case "Derivative":
-                return self._derivative(node)
-            case "Subs":
-                return self._substitution(node)
-            case "Interval":
-                brackets = ("(" if node.left_open else "[") + (")" if node.right_open else "]")
-                return Term("interval", map(self.copy, node.args[:2]), brackets)
-            case "Range" if node.step.is_Integer and node.step > 0 and node.start.is_finite:
-                start, stop, step = map(self.copy, node.args)
-                return call("range", start, stop if stop is terms.INFINITY else stop - 1, step)
-            case "Indexed":
-                name, indices = node.base, ", ".join(map(str, node.indices))
+            case "Mul", args:
+                return Term("mul", sorted(map(self.read, args), key=lambda f: f.op in BINDERS))
+            case "MatAdd", args:
+                return Term("add", map(self.read, sorted(args, key=_place_in_a_sum)))
+            case "UnevaluatedExpr", (inner,):
+                return self.read(inner)
+            case "Sum" | "Product" | "Integral", (body, *limits):
+                return self.call(kind, [_without_unit(body), *limits])
+            case "Subs", (body, sympy.Tuple(args=(letter,)), point) if self.is_letter(letter):
+                inner, x = self.bind(letter, REALS, [body], lambda: self.read(body))
+                return terms.substitute(inner, {x: self.read(point[0])})
+            case "Subs", _:
+                raise ValueError("Subs is supported for one variable at a time")
+            case "KroneckerDelta", (i, j, sympy.Tuple(args=(0, last))):  # an entry of Identity
+                return call("entry", identity(self.read(last + 1)), self.read(i), self.read(j))
+            case "HadamardProduct" | "KroneckerProduct", args:
+                op = "hadamard" if kind == "HadamardProduct" else "kron"
+                return reduce(partial(call, op), map(self.read, args))
+            case "BlockMatrix" | "BlockDiagMatrix", _:
+                return reading.blocks(map(self.read, row) for row in node.blocks.tolist())
+            case "MatrixSet", (*sizes, field):
+                if field not in (sympy.Reals, sympy.Complexes):
+                    raise ValueError(f"the entries of a matrix may be real or complex, not {field}")
+                return Term("matrices", map(self.read, sizes), "complex" * (field != sympy.Reals))
+            case "AppliedPredicate", (function, *args):
+                return reading.predicate(str(function.name), *map(self.read, args))
+            case "Indexed", (name, *indices):
                 raise ValueError(
                     f"{node} is not supported: make {name} a porism.language.Family, "
-                    f"and write {name}({indices})"
+                    f"and write {name}({', '.join(map(str, indices))})"
                 )
-        raise ValueError(f"{type(node).__name__} is not supported, in {str(node)[:80]}")
+            case _, args if kind in _NODES:
+                return Term(_NODES[kind], map(self.read, args))
+            case _, args if kind in FUNCTION_NAMES:
+                return self.call(kind, args)
+        raise unsupported(node)
 
-    def bind(self, x: Any, scope: Any, copy_body: Callable[[], Term]) -> tuple[Term, Term]:
-        """The body, copied with x bound, and the variable that stands for x in it."""
-        nodes = sympy.preorder_traversal(scope)
-        others = {other for other in nodes if other.is_symbol and hasattr(other, "name")} - {x}
-        names = [self._bound.get(other) or variable(str(other.name)) for other in others]
-        if not isinstance(x, sympy.Dummy) and variable(x.name) in names:
-            raise ValueError(f"two different symbols are named {x.name}, in {scope}")
-        like = x.as_variable() if hasattr(x, "as_variable") else variable(x.name)
-        if isinstance(x, sympy.MatrixSymbol):
-            like = matrix_reading.variable_in(x.name, self.domain_of(x))
-        outer = self._bound
-        self._bound = outer | {x: terms.fresh(like, *names)}
-        try:
-            return copy_body(), self._bound[x]
-        finally:
-            self._bound = outer
-
-    def _bounded(self, kind: str, body: Any, limits: Any) -> Term:
-        if not limits:
-            return self.copy(body)
-        *inner, outermost = limits
-        if len(outermost) != 3:
-            raise ValueError(f"{kind} needs its bounds: {kind}(f, (x, low, high))")
-        x, low, high = outermost
-        scope = sympy.Tuple(body, *inner)
-        bound = self.bind(x, scope, lambda: self._bounded(kind, body, inner))
-        return call(kind.lower(), *bound, self.copy(low), self.copy(high))
-
-    def _derivative(self, node: Any) -> Term:
-        body = self.copy(node.expr)
-        for symbol, order in node.variable_count:
-            x = self.copy(symbol)
-            if x.op != "var" or not order.is_Integer or order > MAX_DERIVATIVE_ORDER:
-                raise ValueError(
-                    f"a derivative needs a variable and an order up to {MAX_DERIVATIVE_ORDER}"
-                )
-            for _ in range(order):
-                body = call("derivative", body, x, x)
-        return body
-
-    def _substitution(self, node: Any) -> Term:
-        if len(node.variables) != 1:
-            raise ValueError("Subs is supported for one variable at a time")
-        body, x = self.bind(node.variables[0], node.expr, lambda: self.copy(node.expr))
-        return terms.substitute(body, {x: self.copy(node.point[0])})
+    def _random(self, kind: str, node: Any) -> Term:
+        match kind if self.reducible else "", node.args:
+            case "RandomSymbol", _:
+                x, (law, parameters) = self._symbol(node), law_of(node)
+                if varying := {y for p in parameters for y in _letters(p)} & self._bound.keys():
+                    raise ValueError(f"the law of {node} may not vary with {varying.pop()}")
+                self.laws[x] = Term(law, map(self.read, parameters))
+                return x
+            case "Expectation", (quantity,):
+                return call("expect", self.read(quantity))
+            case "Variance", (quantity,):
+                return call("expect", call("pow", _centred(self.read(quantity)), 2))
+            case "Covariance", (one, other):
+                return call("expect", call("mul", *(_centred(self.read(x)) for x in (one, other))))
+            case "Probability", (event,) if hasattr(event, "copies"):
+                indicator = call("ite", self.read(event.args[0]), 1, 0)
+                return call("any", indicator, self.read(event.copies))
+            case "Probability", (event,):
+                return call("probability", call("ite", self.read(event), 1, 0))
+            case "Expectation" | "Variance" | "Probability", _:
+                raise ValueError(f"write the conditional {node} as a ratio")
+        raise unsupported(node)
 
 
-def typeset_object(node: Any) -> str:
-    """LaTeX for any part of a statement, as the whole statement would show it."""
-    copier = Copier()
-    return latex(matrix_reading.with_shapes(copier.copy(node), copier.members), copier.members)
+def unsupported(node: Any) -> ValueError:
+    return ValueError(f"{type(node).__name__} is not supported, in {str(node)[:80]}")
+
+
+@lru_cache(maxsize=20_000)
+def _letters(node: Any) -> frozenset[Any]:
+    """The symbols and families in it, free or bound."""
+    own = {node} if node.is_symbol and hasattr(node, "name") else set()
+    return frozenset(own.union(*(_letters(a) for a in node.args if isinstance(a, sympy.Basic))))
+
+
+def _centred(x: Term) -> Term:
+    return x - call("expect", x)
+
+
+def _place_in_a_sum(matrix: Any) -> tuple[bool, bool]:
+    """XᵀX + λI, but I − A."""
+    is_negative = matrix.as_coeff_mmul()[0].could_extract_minus_sign()
+    return is_negative, not matrix.has(sympy.MatrixSymbol)
 
 
 def tree_size(root: sympy.Basic) -> int:
@@ -240,42 +255,35 @@ def _decimal(value: sympy.Float) -> Fraction:
     return Fraction(repr(float(value)) if is_double else str(value))
 
 
-def flag_domains(symbol: sympy.Symbol) -> list[Term]:
+@lru_cache(maxsize=2000)
+def flag_domains(symbol: Any) -> tuple[Term, ...]:
     """The sets that a symbol's flags confine it to."""
-    flags = {
-        flag: True
-        for flag in (
-            *("complex", "real", "integer", "even", "odd", "prime"),
-            *("positive", "negative", "nonnegative", "nonpositive", "nonzero"),
-        )
-        if symbol.assumptions0.get(flag)
-    }
-    understood = sympy.Symbol(symbol.name, **flags).assumptions0 | {"finite": True}
-    understood |= {"infinite": False}
+    flags = {flag for flag in _FLAGS if symbol.assumptions0.get(flag)}
+    understood = sympy.Symbol(symbol.name, **dict.fromkeys(flags, True)).assumptions0
+    understood |= {"finite": True, "infinite": False}
     if any(understood.get(flag) != value for flag, value in symbol.assumptions0.items()):
         raise ValueError(f"the flags of {sympy.srepr(symbol)} are not supported; use domains")
     if "real" not in flags:
-        return [Term("set", name="Complexes")] if flags else []
+        return _named("Complexes") if flags else ()
+    parity = [name for name in ("Even", "Odd") if name.lower() in flags]
     if "prime" in flags:
-        return [
-            Term("set", name=name)
-            for name in ("Primes", "Odd", "Even")
-            if name == "Primes" or name.lower() in flags
-        ]
-    domains = [Term("set", name=name) for name in ("Even", "Odd") if name.lower() in flags]
-    if "integer" in flags and "nonnegative" in flags:
-        return [Term("set", name="Naturals" if "positive" in flags else "Naturals0"), *domains]
-    if "integer" in flags and not domains:
-        domains.append(Term("set", name="Integers"))
+        return _named("Primes", *parity)
+    if {"integer", "nonnegative"} <= flags:
+        return _named("Naturals" if "positive" in flags else "Naturals0", *parity)
+    domains = [*_named(*parity or ["Integers"])] if "integer" in flags else []
     if "nonnegative" in flags:
         brackets = "()" if "positive" in flags else "[)"
         domains.append(Term("interval", (terms.ZERO, terms.INFINITY), brackets))
     if "nonpositive" in flags:
         brackets = "()" if "negative" in flags else "(]"
         domains.append(Term("interval", (terms.MINUS_INFINITY, terms.ZERO), brackets))
-    if "nonzero" in flags and not flags.keys() & {"positive", "negative", "odd"}:
-        domains.append(Term("set", name="Nonzero"))
-    return domains or [Term("set", name="Reals")]
+    if "nonzero" in flags and not flags & {"positive", "negative", "odd"}:
+        domains += _named("Nonzero")
+    return tuple(domains) or (REALS,)
+
+
+def _named(*names: str) -> tuple[Term, ...]:
+    return tuple(Term("set", name=name) for name in names)
 
 
 def _without_unit(body: Any) -> Any:

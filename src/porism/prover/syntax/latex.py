@@ -1,14 +1,13 @@
-"""Typeset terms, so that what is printed is the very tree that is decided."""
+"""Terms in LaTeX, node by node, so that what is printed is the very tree that is decided."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Any
+from functools import lru_cache
 
 import sympy
 
-from porism.prover.syntax import matrix_latex
-from porism.prover.syntax.tidying import apart_from, narrowest, with_plain_indices
+from porism.prover.terms import notation
 from porism.prover.terms.core import (
     BINDERS,
     CONNECTIVES,
@@ -25,21 +24,14 @@ from porism.prover.terms.core import (
     Sort,
     Term,
     call,
-    family,
     operands,
     split_coefficient,
-    substitute,
-    subterms,
-    transform,
-    unknowns,
-    variable,
 )
 from porism.prover.terms.definitions import Notion
 from porism.prover.terms.logic import REALS
+from porism.prover.terms.shapes import cells
 
-# For operators that a template in the table of operators cannot print.
-PRINTERS: dict[str, Callable[[Term], str]] = matrix_latex.printers(lambda term: _tex(term))
-
+_BRACKETS = r"\left(%s\right)"
 _JOINS = {"and": r"\;\wedge\;", "or": r"\;\vee\;", "implies": r"\;\Rightarrow\;"}
 _JOINS |= {"union": r"\cup", "intersection": r"\cap", "complement": r"\setminus"}
 _SETS = {
@@ -57,143 +49,102 @@ _RUNS_ON = {"sum", "msum", "product", "maxover", "minover", "integral", "limit",
 _WAVES = ("sin", "cos", "tan", "tanh", "cosh", "sinh")
 
 
-def latex(term: Term, members: Iterable[Term] = ()) -> str:
-    """A family that is declared with sizes, in the term or in `members`, gets subscripts."""
-    term = transform(term, with_plain_indices)
-    if "apply" not in term.ops:
-        return _tex(term)
-    indexed = set()
-    for node in subterms(term, *members, inside=True):
-        if node.op in ("member", "parameter", "mean", "chance", *QUANTIFIERS):
-            x, over = node.args[-2:]
-            if x.op == "family" and (over.sort is Sort.LAW or _has_sizes(over)):
-                indexed.add(x.name)
-
-    def rule(node: Term) -> Term:
-        if node.op == "apply" and node.name in indexed:
-            return call("at", family(node.name, len(node.args)), *node.args)
-        return node
-
-    return _tex(transform(term, rule))
-
-
-def typeset_problem(problem: Any) -> tuple[str, tuple[str, ...]]:
-    """The conclusion, and the hypotheses with the domains first."""
-    groups: dict[Term, list[Term]] = {}
-    domains = {member.args[0] for member in problem.domains}
-    for member in narrowest(problem.domains):
-        groups.setdefault(member.args[1], []).append(member.args[0])
-    for name, count in problem.functions.items():
-        if family(name, count) not in domains:
-            groups.setdefault(Term("families", [REALS] * (count + 1)), []).append(variable(name))
-    confined = (_confined(variables, domain) for domain, variables in groups.items())
-    given = unknowns(problem.statement, *problem.hypotheses)
-    statement, *assumptions = (
-        latex(apart_from(given, formula), problem.domains)
-        for formula in (problem.statement, *problem.assumptions)
-    )
-    return statement, (*confined, *assumptions)
-
-
-def typeset_definition(notion: Notion) -> str:
-    """The name with its parameters, and what it stands for."""
-    declared = [call("member", *pair) for pair in zip(*notion[2:4], strict=True)]
-    head, body = notion.used(notion.parameters), notion.body
-    sign = r":\Leftrightarrow" if body.sort is Sort.TRUTH else ":="
-
-    def line(left: Term, right: Term) -> str:
-        indices = []
-        while right.op == "table":
-            indices.append(right.args[1])
-            right = right.args[0]
-        left = call("at", left, *indices) if indices else left
-        return rf"{latex(left, declared)} \;{sign}\; {latex(right, declared)}"
-
-    if body.op != "recur":
-        return line(head, body)
-    step, previous, k, first, _ = body.args
-    start = line(substitute(head, {k: ZERO}), first)
-    later = line(substitute(head, {k: k + 1}), substitute(step, {previous: head}))
-    return rf"{start}, \qquad {later}"
-
-
-def _has_sizes(domain: Term) -> bool:
+def has_sizes(domain: Term) -> bool:
     return domain.op == "families" and all(shown.op == "range" for shown in domain.args[1:])
 
 
-def _confined(variables: Sequence[Term], domain: Term) -> str:
+def confined(variables: Sequence[Term], domain: Term) -> str:
     names = _listed(variables)
     if domain.op == "interval" and domain.args == (ZERO, INFINITY):
         return names + (" > 0" if domain.name[0] == "(" else r" \geq 0")
     if domain.op == "range" and domain.args[0] is domain.args[2] is ONE:
         is_finite = domain.args[1] is not INFINITY
-        return rf"{names} \in " + (f"[{_tex(domain.args[1])}]" if is_finite else _SETS["Naturals"])
+        return rf"{names} \in " + (f"[{tex(domain.args[1])}]" if is_finite else _SETS["Naturals"])
     if domain.op == "range" and domain.args[1:] == (INFINITY, ONE):
-        return rf"\text{{integer }} {names} \geq {_tex(domain.args[0])}"
-    if domain.op == "families" and not _has_sizes(domain):
-        values, *shown = map(_tex, domain.args)
+        return rf"\text{{integer }} {names} \geq {tex(domain.args[0])}"
+    if domain.op == "families" and not has_sizes(domain):
+        values, *shown = map(tex, domain.args)
         is_power = len(shown) > 1 and len(set(shown)) == 1
         source = f"{shown[0]}^{{{len(shown)}}}" if is_power else r" \times ".join(shown)
         return rf"{names} : {source} \to {values}"
-    return rf"{names} \in {_tex(domain)}"
+    return rf"{names} \in {tex(domain)}"
 
 
-def _tex(term: Term) -> str:
+@lru_cache(maxsize=20_000)
+def tex(term: Term) -> str:
     op, args, template = term.op, term.args, term.operator.latex
-    if op in PRINTERS:
-        return PRINTERS[op](term)
+    if term.operator.is_variable:
+        return _symbol(term.name)
     if term in (TRUE, FALSE):
         return rf"\text{{{term is TRUE}}}"
     if op in ("num", "mul") or _is_reciprocal(term):
         return _product(term)
     if op in _JOINS:
         return f" {_JOINS[op]} ".join(_joined(term, part) for part in args)
-    if op in ("set", "interval", "range", "finite", "families"):
+    if term.sort is Sort.SET and op != "use":
         return _set(term)
-    if term.operator.is_variable:
-        return _symbol(term.name)
     if op in BINDERS and op != "recur":
-        return _binder(term)
-    if "%s" in template:
-        return template % tuple(map(_tex, args))
+        return _rate(*args) if op == "rate" else _binder(term)
+    if "%" in template:
+        return notation.filled(template, args, tex, _BRACKETS)
     match op, args:
-        case "add", parts:
+        case "add" | "madd", parts:
             first, *rest = with_positive_lead(parts)
-            later = (_brackets(part) if part.op == "add" else _tex(part) for part in rest)
-            signed = (f" - {tex[1:]}" if tex.startswith("-") else f" + {tex}" for tex in later)
-            return _tex(first) + "".join(signed)
+            later = (_brackets(part) if part.op == "add" else tex(part) for part in rest)
+            signed = (f" - {text[1:]}" if text.startswith("-") else f" + {text}" for text in later)
+            return tex(first) + "".join(signed)
         case "pow", (base, exponent) if exponent is HALF:
-            return rf"\sqrt{{{_tex(base)}}}"
+            return rf"\sqrt{{{tex(base)}}}"
         case "pow", (base, n) if base.op in _WAVES and n.is_whole:
-            return f"{base.operator.latex}^{{{_tex(n)}}}{_brackets(base.args[0])}"
+            return f"{base.operator.latex}^{{{tex(n)}}}{_brackets(base.args[0])}"
         case "pow", (base, exponent):
-            return f"{_tight(base)}^{{{_tex(exponent)}}}"
+            return f"{_tight(base)}^{{{tex(exponent)}}}"
         case "exp", (x,) if x.size < 12:
-            return r"\mathrm{e}" + ("" if x is ONE else f"^{{{_tex(x)}}}")
+            return r"\mathrm{e}" + ("" if x is ONE else f"^{{{tex(x)}}}")
         case "factorial", (n,):
             return f"{_tight(n)}!"
         case "log", (x, base):
-            return rf"\log_{{{_tex(base)}}}{_brackets(x)}"
+            return rf"\log_{{{tex(base)}}}{_brackets(x)}"
         case "ite", _:
             return _cases(term)
         case "at", (indexed, *indices) if _is_function(indexed):
-            return rf"{_tex(indexed)}\left({_listed(indices)}\right)"
+            return rf"{tex(indexed)}\left({_listed(indices)}\right)"
         case "at", (indexed, *indices):
-            name = _tex(indexed)
+            name = tex(indexed)
             is_scripted = re.search(r"[_^]", name) and not name.endswith(r"\right)")
             name = rf"\left({name}\right)" if is_scripted else name
-            return f"{name}_{{{','.join(map(_tex, indices))}}}"
+            return f"{name}_{{{','.join(map(tex, indices))}}}"
         case "use", (definition, *arguments):
             return _use(Notion.of(definition), arguments)
         case "probability", (indicator,):
             return rf"\mathbb{{P}}{_brackets(indicator.args[0])}"
         case "sample_mean", (quantity, count):
-            return rf"\operatorname{{mean}}_{{{_tex(count)}}}{_brackets(quantity)}"
+            return rf"\operatorname{{mean}}_{{{tex(count)}}}{_brackets(quantity)}"
         case "any", (indicator, count):
-            events = rf"{_tex(count)} \text{{ events like }} {_tex(indicator.args[0])}"
+            events = rf"{tex(count)} \text{{ events like }} {tex(indicator.args[0])}"
             return rf"\mathbb{{P}}\left(\text{{one of }} {events}\right)"
         case "iid", (law, count):
-            return rf"{_brackets(law) if law.op == 'iid' else _tex(law)}^{{\otimes {_tex(count)}}}"
+            return rf"{_brackets(law) if law.op == 'iid' else tex(law)}^{{\otimes {tex(count)}}}"
+        case "gaussian", (mean, deviation):
+            is_root = deviation.op == "pow" and deviation.args[1] is HALF
+            variance = deviation.args[0] if is_root else deviation**2
+            return rf"\mathcal{{N}}\left({_listed([mean, variance])}\right)"
+        case "discrete", _:
+            outcomes = ", ".join("%s: %s" for _ in args[::2])
+            return notation.filled(rf"\left\{{{outcomes}\right\}}", args, tex)
+        case "order", (f, g):
+            return f"{tex(f)} = {_symbol(term.name)}{_brackets(g)}"
+        case "mmul" | "scale" | "scalar", _:
+            return notation.filled(*notation.matrix_factors(term, " "), tex, _BRACKETS)
+        case "explicit" | "above" | "beside", _:
+            rows = r" \\ ".join(" & ".join(map(tex, row)) for row in cells(term))
+            return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
+        case "zeros", _:
+            return "0"
+        case "grad", (Term(op="table", args=(body, x, _)), point):
+            return _at(rf"\nabla_{{{tex(x)}}}\left[{tex(body)}\right]", x, point)
+        case "grad", (f, point):
+            return rf"\nabla {tex(f)}{_brackets(point)}"
     if not args:
         return template
     name = _symbol(term.name) if op == "apply" else template or _word(op)
@@ -213,6 +164,7 @@ def _is_function(indexed: Term) -> bool:
     return indexed.op == "table" and (indexed.args[2] is REALS or indexed.args[2].op == "interval")
 
 
+@lru_cache(maxsize=2000)
 def _symbol(name: str) -> str:
     stem = name.rstrip("'")
     return str(sympy.latex(sympy.Symbol(stem))) + name[len(stem) :]
@@ -223,28 +175,28 @@ def _word(name: str) -> str:
 
 
 def _listed(parts: Iterable[Term]) -> str:
-    return ", ".join(map(_tex, parts))
+    return ", ".join(map(tex, parts))
 
 
 def _brackets(term: Term) -> str:
-    return rf"\left({_tex(term)}\right)"
+    return _BRACKETS % tex(term)
 
 
 def _joined(whole: Term, part: Term) -> str:
     is_compound = part.op in _JOINS and part.args and (whole.op, part.op) != ("implies", "and")
-    return _brackets(part) if is_compound or part.op in QUANTIFIERS else _tex(part)
+    return _brackets(part) if is_compound or part.op in QUANTIFIERS else tex(part)
 
 
 def _tight(term: Term) -> str:
     """The term as the base of a power or a factorial."""
-    tex = _tex(term)
+    text = tex(term)
     if term.op in ("var", "at", "use"):
         # A template may spell a use as anything, so only a name or a call goes without brackets.
-        outside = re.sub(r"\\left\(.*\\right\)|_\{.*\}", "", tex)
-        return tex if re.fullmatch(r"[\w\\{}']+", outside) else _brackets(term)
+        outside = re.sub(r"\\left\(.*\\right\)|_\{.*\}", "", text)
+        return text if re.fullmatch(r"[\w\\{}']+", outside) else _brackets(term)
     closed = ("pi", "abs", "binomial", "apply", "norm", "frobenius", "inner")
     is_closed = term.op in closed or (term.is_whole and term.value >= 0)
-    return tex if is_closed else _brackets(term)
+    return text if is_closed else _brackets(term)
 
 
 def _use(notion: Notion, arguments: list[Term]) -> str:
@@ -252,14 +204,14 @@ def _use(notion: Notion, arguments: list[Term]) -> str:
     pairs = list(zip(notion.parameters, arguments, strict=True))
     hidden, explicit = pairs[: notion.implicit], pairs[notion.implicit :]
     is_letter = re.fullmatch(r"\\[A-Za-z]+(_.*)?|.(_.*)?", _symbol(notion.name))
-    tex = notion.latex or (_symbol(notion.name) if is_letter else _word(notion.name))
-    if "#" in tex:
-        hidden += [pair for at, pair in enumerate(explicit, start=1) if f"#{at}" not in tex]
-        tex = re.sub(r"#(\d)", lambda place: _placed(explicit[int(place[1]) - 1][1], place), tex)
+    text = notion.latex or (_symbol(notion.name) if is_letter else _word(notion.name))
+    if "#" in text:
+        hidden += [pair for at, pair in enumerate(explicit, start=1) if f"#{at}" not in text]
+        text = re.sub(r"#(\d)", lambda place: _placed(explicit[int(place[1]) - 1][1], place), text)
     elif explicit:
-        tex += rf"\left({_listed(value for _, value in explicit)}\right)"
-    changed = [rf"{_tex(x)} \mapsto {_tex(value)}" for x, value in hidden if x is not value]
-    return rf"\left. {tex} \right|_{{{', '.join(changed)}}}" if changed else tex
+        text += rf"\left({_listed(value for _, value in explicit)}\right)"
+    changed = [rf"{tex(x)} \mapsto {tex(value)}" for x, value in hidden if x is not value]
+    return rf"\left. {text} \right|_{{{', '.join(changed)}}}" if changed else text
 
 
 def _placed(argument: Term, place: re.Match[str]) -> str:
@@ -268,7 +220,7 @@ def _placed(argument: Term, place: re.Match[str]) -> str:
     is_opened = re.search(r"([({\[,;|]|\\langle|\\,)\s*$", before)
     is_delimited = is_opened and re.match(r"\s*([)}\],;|]|\\right|\\rangle|\\,|\\\|)", after)
     is_plain = is_delimited or argument.sort is not Sort.NUMBER
-    return _tex(argument) if is_plain else f"{{{_tight(argument)}}}"
+    return tex(argument) if is_plain else f"{{{_tight(argument)}}}"
 
 
 def _is_reciprocal(term: Term) -> bool:
@@ -304,10 +256,10 @@ def _product(term: Term) -> str:
         else:
             above.append(factor)
     if below:
-        tex = rf"\frac{{{_row(above, alone=True)}}}{{{_row(below, alone=True)}}}"
+        text = rf"\frac{{{_row(above, alone=True)}}}{{{_row(below, alone=True)}}}"
     else:
-        tex = _row(above, alone=False)
-    return "-" + tex if negative else tex
+        text = _row(above, alone=False)
+    return "-" + text if negative else text
 
 
 def _digits(whole: int) -> str:
@@ -320,30 +272,30 @@ def _row(factors: list[Term | str], *, alone: bool) -> str:
     row = ""
     for position, factor in enumerate(factors, start=1):
         if isinstance(factor, str):
-            tex = factor
+            text = factor
         elif alone and len(factors) == 1:
-            tex = _tex(factor)
+            text = tex(factor)
         else:
             runs_on = factor.op in _RUNS_ON and position < len(factors)
-            tex = _tex(factor)
-            if factor.op in ("add", "ite", "scalar") or runs_on or tex.startswith("-"):
-                tex = _brackets(factor)
-        row += (r" \cdot " if re.match(r"\d|\\frac", tex) else " ") * bool(row) + tex
+            text = tex(factor)
+            if factor.op in ("add", "ite", "scalar") or runs_on or text.startswith("-"):
+                text = _brackets(factor)
+        row += (r" \cdot " if re.match(r"\d|\\frac", text) else " ") * bool(row) + text
     return row or "1"
 
 
 def _binder(term: Term) -> str:
     body, x, *ends = term.args
-    sign, name, places = term.operator.latex, _tex(x), [_tex(end) for end in ends]
+    sign, name, places = term.operator.latex, tex(x), [tex(end) for end in ends]
     match term.op:
         case "forall" | "exists" | "table":
             return _over_sets(term)
         case "mean" | "chance":
-            return rf"{sign}_{{{name} \sim {places[0]}}}\left[{_tex(body)}\right]"
+            return rf"{sign}_{{{name} \sim {places[0]}}}\left[{tex(body)}\right]"
         case "count":
-            among = _confined([x], call("range", *ends, 1))
-            return rf"\#\left\{{{among} : {_tex(body)}\right\}}"
-    inner = _tex(body)
+            among = confined([x], call("range", *ends, 1))
+            return rf"\#\left\{{{among} : {tex(body)}\right\}}"
+    inner = tex(body)
     inner = _brackets(body) if body.op in ("add", "madd") or inner.startswith("-") else inner
     match term.op:
         case "integral":
@@ -354,11 +306,23 @@ def _binder(term: Term) -> str:
             return rf"\lim_{{{name} \to {point}}} {inner}"
         case "derivative":
             inner = _brackets(body) if body.op == "mul" else inner
-            tex = rf"\frac{{\partial}}{{\partial {name}}} {inner}"
-            return tex if ends[0] is x else rf"\left. {tex} \right|_{{{name} = {places[0]}}}"
+            return _at(rf"\frac{{\partial}}{{\partial {name}}} {inner}", x, ends[0])
         case "maxover" | "minover":
             return rf"{sign}_{{{places[0]} \leq {name} \leq {places[1]}}} {inner}"
     return rf"{sign}_{{{name}={places[0]}}}^{{{places[1]}}} {inner}"
+
+
+def _at(slope: str, x: Term, point: Term) -> str:
+    return slope if point is x else rf"\left. {slope} \right|_{{{tex(x)} = {tex(point)}}}"
+
+
+def _rate(body: Term, constant: Term, *scope: Term) -> str:
+    claim = tex(body) if body.op == "order" else rf"\exists {tex(constant)}:\; {tex(body)}"
+    limits = [part for part in scope if part.op == "tends"]
+    claim += rf"\text{{ as }} {_listed(limits)}" if limits else r"\text{ throughout}"
+    if not (parameters := _listed(scope[len(limits) :])):
+        return rf"{claim}\text{{, with an absolute constant}}"
+    return rf"{claim}\text{{, with a constant that depends on }} {parameters} \text{{ alone}}"
 
 
 def _over_sets(term: Term) -> str:
@@ -372,8 +336,8 @@ def _over_sets(term: Term) -> str:
             groups.append(([x], domain))
     if term.op == "table":
         return rf"{_brackets(body)}_{{{_listed(x for group, _ in groups for x in group)}}}"
-    ranges = r",\; ".join(_confined(*group) for group in groups)
-    inner = _brackets(body) if body.op in CONNECTIVES - {"not"} else _tex(body)
+    ranges = r",\; ".join(confined(*group) for group in groups)
+    inner = _brackets(body) if body.op in CONNECTIVES - {"not"} else tex(body)
     return rf"{term.operator.latex}\, {ranges} :\; {inner}"
 
 
@@ -381,9 +345,9 @@ def _cases(term: Term) -> str:
     rows = []
     while term.op == "ite":
         condition, value, term = term.args
-        rows.append(rf"{_tex(value)} & \text{{if }} {_tex(condition)}")
+        rows.append(rf"{tex(value)} & \text{{if }} {tex(condition)}")
     if term is not UNDEFINED:
-        rows.append(rf"{_tex(term)} & \text{{otherwise}}")
+        rows.append(rf"{tex(term)} & \text{{otherwise}}")
     return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
 
 
@@ -394,19 +358,23 @@ def _set(term: Term) -> str:
         low, high = term.args
         opening = "(" if low is MINUS_INFINITY else term.name[0]
         closing = ")" if high is INFINITY else term.name[1]
-        return rf"\left{opening}{_tex(low)}, {_tex(high)}\right{closing}"
+        return rf"\left{opening}{tex(low)}, {tex(high)}\right{closing}"
+    if term.op == "matrices":
+        sides = term.args[:1] if term.args[1] is ONE else term.args
+        shape = (f"({tex(n)})" if n.args and len(sides) > 1 else tex(n) for n in sides)
+        return rf"\mathbb{{{'C' if term.name else 'R'}}}^{{" + r" \times ".join(shape) + "}"
     if term.op == "families":
         values, *ranges = term.args
-        sizes = (_tight(r.args[1]) if r.args[:1] == (ONE,) else _tex(r) for r in ranges)
-        base = _tex(values) if values.op in ("set", "interval", "finite") else _brackets(values)
+        sizes = (_tight(r.args[1]) if r.args[:1] == (ONE,) else tex(r) for r in ranges)
+        base = tex(values) if values.op in ("set", "interval", "finite") else _brackets(values)
         return base + "^{" + r" \times ".join(sizes) + "}"
-    shown = list(map(_tex, term.args))
+    shown = list(map(tex, term.args))
     if term.op == "range":
         first, last, step = term.args
-        shown = [_tex(first), _tex(first + step), r"\ldots"]
+        shown = [tex(first), tex(first + step), r"\ldots"]
         if first.is_whole and last.is_whole:
             elements = range(int(first.value), int(last.value) + 1, int(step.value))
             shown = [*shown, str(elements[-1])] if elements[3:] else list(map(str, elements))
         elif last is not INFINITY:
-            shown.append(_tex(last))
+            shown.append(tex(last))
     return rf"\left\{{{', '.join(shown)}\right\}}"

@@ -9,7 +9,6 @@ from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
 from porism.prover.syntax.from_sympy import Copier
-from porism.prover.syntax.latex import typeset_definition
 from porism.prover.syntax.objects import (
     Family,
     Indexed,
@@ -20,9 +19,11 @@ from porism.prover.syntax.objects import (
     as_object,
     require,
 )
+from porism.prover.syntax.typesetting import typeset_definition
 from porism.prover.terms.core import Sort, Term, call, subterms, unknowns
 from porism.prover.terms.definitions import Notion, notions
 from porism.prover.terms.functions import require_sort
+from porism.prover.terms.logic import REALS
 
 
 class Explained(NamedTuple):
@@ -76,14 +77,14 @@ class Definition(sympy.Atom):  # type: ignore[misc]
             explicit[pairs[0][0]] = sympy.Naturals0
             value = _Recursion.of(name, pairs[0][0], value, step)
         copier = Copier()
-        term = copier.copy(value)
+        term = copier.read(value)
         require_sort(term, term.sort)
-        variables = {copier.copy(x): x for x in explicit}
+        variables = {copier.read(x): x for x in explicit}
         implicit = [x for x in unknowns(term) if x not in variables]
         implicit.sort(key=lambda x: (x.op != "var", x.name))
         variables = {x: _object_for(x, value, copier) for x in implicit} | variables
         domains = (
-            copier.domain_of(x) if explicit.get(x) is None else copier.copy(explicit[x])
+            copier.domain_of(x) if explicit.get(x) is None else copier.read(explicit[x])
             for x in variables.values()
         )
         notion = Notion(name, term, tuple(variables), tuple(domains), len(implicit), latex, words)
@@ -145,8 +146,8 @@ class _Recursion(Node):
 
     def as_term(self, copier: Copier) -> Term:
         step, previous, k, first = self.args
-        body, bound = copier.bind(previous, step, lambda: copier.copy(step))
-        return call("recur", body, bound, copier.copy(k), copier.copy(first), copier.copy(k))
+        bound = copier.bind(previous, REALS, [step], lambda: copier.read(step))
+        return call("recur", *bound, copier.read(k), copier.read(first), copier.read(k))
 
 
 class Use(Node):
@@ -162,10 +163,10 @@ class Use(Node):
 
     def as_term(self, copier: Copier) -> Term:
         definition, *arguments = self.args
-        return definition.notion.used(list(map(copier.copy, arguments)))  # type: ignore[no-any-return]
+        return definition.notion.used(list(map(copier.read, arguments)))  # type: ignore[no-any-return]
 
     def _sympystr(self, printer: Any) -> str:
-        return repr(Copier().copy(self))
+        return repr(Copier().read(self))
 
 
 class NumberUse(Use, Number):

@@ -1,4 +1,4 @@
-"""The sympy objects that sympy lacks, or would evaluate. None has a rule to simplify it.
+"""The kinds of sympy object that Porism adds, and families. None has a rule to simplify it.
 
 Each says through `as_term` what it is in the prover's language, and prints as that term does.
 """
@@ -8,15 +8,15 @@ from fractions import Fraction
 from typing import Any, ClassVar
 
 import sympy
-from sympy.core.relational import Relational
 from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
+from sympy.matrices.expressions.matexpr import MatrixElement
 
-from porism.prover.syntax.from_sympy import Copier, typeset_object
+from porism.prover.syntax.from_sympy import Copier
+from porism.prover.syntax.reading import FUNCTION_NAMES, LIMITS, outermost_first, variable_in
+from porism.prover.syntax.typesetting import typeset_object
 from porism.prover.terms import core as terms
 from porism.prover.terms.core import OPERATORS, Sort, Term
-from porism.prover.terms.logic import span
-from porism.prover.terms.operators import OUTER
 
 
 def as_object(value: Any, owner: str) -> Any:
@@ -43,15 +43,19 @@ class Node(sympy.Basic):  # type: ignore[misc]
         return node
 
     def validate(self) -> None:
-        operator, count = OPERATORS[self.op], len(self.args)
-        least, most = len(operator.takes) - operator.optional, len(operator.takes)
-        if count < least or (count > most and not operator.repeats):
-            raise TypeError(f"{type(self).__name__} does not take {count} argument(s)")
-        for position, arg in enumerate(self.args):
-            require(arg, operator.takes[min(position, most - 1)], type(self).__name__)
+        operator, name = OPERATORS[self.op], type(self).__name__
+        if (sorts := operator.sorts(len(self.args))) is None:
+            raise TypeError(f"{name} does not take {len(self.args)} argument(s)")
+        for arg, sort in zip(self.args, sorts, strict=True):
+            require(arg, sort, name)
+            if operator.squares and arg.rows != arg.cols:
+                raise ValueError(f"{name} takes square matrices; {arg} has shape {arg.shape}")
 
     def as_term(self, copier: Copier) -> Term:
-        return Term(self.op, map(copier.copy, self.args))
+        """What a string would mean by its name, if strings have that."""
+        if (name := type(self).__name__) in FUNCTION_NAMES:
+            return copier.call(name, self.args)
+        return Term(self.op, map(copier.read, self.args))
 
     def _latex(self, printer: Any) -> str:
         return typeset_object(self)
@@ -72,6 +76,16 @@ class Truth(Node, Boolean):  # type: ignore[misc]
 
 class Law(Node):
     pass
+
+
+class Matrix(Node, sympy.MatrixExpr):  # type: ignore[misc]
+    @property
+    def shape(self) -> Any:
+        rule = OPERATORS[self.op].shape or (lambda first, *_: first)
+        return rule(*(arg.shape if arg.is_Matrix else arg for arg in self.args))
+
+    def _entry(self, i: Any, j: Any, **_: Any) -> Any:
+        return MatrixElement(self, i, j)
 
 
 class Indexed(Node):
@@ -136,33 +150,28 @@ class Family(Indexed):
     def free_symbols(self) -> set[Any]:
         return {self}
 
-    @property
-    def confined(self) -> Any:
-        """The relation that its entries are in its domain, as far as they are shown."""
-        indices = [sympy.Dummy("i") for _ in self.shown]
-        inside = sympy.Contains(self(*indices), self.domain, evaluate=False)
-        limits = ([n] if isinstance(n, sympy.Set) else n for n in self.shown)
-        specs = ((i, *n) for i, n in zip(indices, limits, strict=True))
-        return sympy.true if self.domain == sympy.Reals else ForAll(inside, *specs)
-
     def as_variable(self) -> Term:
         return terms.family(self.name, len(self.shown))
 
     def as_domain(self, copier: Copier) -> Term:
-        shown = (_index_set(limits, copier) for limits in self.shown)
-        return Term("families", (copier.copy(self.domain), *shown))
+        shown = (copier.set_of(copier.row(limits)) for limits in self.shown)
+        return Term("families", (copier.read(self.domain), *shown))
 
     def _sympystr(self, printer: Any) -> str:
         return self.name
 
 
-def _index_set(limits: Any, copier: Copier) -> Term:
-    return copier.copy(limits) if isinstance(limits, sympy.Set) else span(*map(copier.copy, limits))
+class Iterates(Family):
+    """A family whose entries are matrices."""
+
+    def __call__(self, *indices: Any) -> Any:
+        return Iterate(self, *indices)
+
+    def as_variable(self) -> Term:
+        return variable_in(self.name, self.as_domain(Copier()))
 
 
-class Entry(Number):
-    op = "at"
-
+class _Member(Node):
     def validate(self) -> None:
         super().validate()
         indexed, *indices = self.args
@@ -170,122 +179,23 @@ class Entry(Number):
             raise TypeError(f"{indexed} takes {len(indexed.shown)} indices, not {len(indices)}")
 
     def as_term(self, copier: Copier) -> Term:
-        return terms.entry(*map(copier.copy, self.args))
+        return terms.entry(*map(copier.read, self.args))
 
     def _sympystr(self, printer: Any) -> str:
         indexed, *indices = map(printer.doprint, self.args)
         return f"{indexed}({', '.join(indices)})"
 
 
-class Binder(Node):
-    """A body, then for each variable `(i, first, last)`, `(x, set)` or `(w, law)`."""
+class Entry(_Member, Number):
+    op = "at"
 
-    form = "(i, first, last)"
 
-    def __new__(cls, body: Any, *limits: Any) -> Any:
-        body = as_object(body, cls.__name__)
-        # sympy's own Sum lifts each Piecewise out of all that is round it, binders included.
-        with sympy.evaluate(False):
-            for cases in sorted(body.atoms(sympy.Piecewise), key=sympy.count_ops, reverse=True):
-                body = body.xreplace({cases: Piecewise(*(tuple(row) for row in cases.args))})
-        specs = (spec if isinstance(spec, tuple | sympy.Tuple) else (spec,) for spec in limits)
-        return super().__new__(cls, body, *specs)
-
-    def validate(self) -> None:
-        name = type(self).__name__
-        require(self.args[0], OPERATORS[self.op].takes[0], name)
-        is_variable = (spec and spec[0].is_symbol for spec in self.limits)
-        if not (self.limits and all(is_variable) and all(map(self.accepts, self.limits))):
-            raise TypeError(f"write {name}(body, {self.form}), not with {self.limits}")
-        if len(set(self.variables)) < len(self.limits):
-            raise ValueError(f"{name} binds one variable twice, in {self.limits}")
-
-    def accepts(self, spec: Any) -> bool:
-        is_index = isinstance(spec[0], sympy.Symbol)
-        return is_index and len(spec) == 3 and all(isinstance(e, sympy.Expr) for e in spec[1:])
+class Iterate(_Member, Matrix):
+    op = "iterate"
 
     @property
-    def limits(self) -> tuple[Any, ...]:
-        return tuple(self.args[1:])
-
-    @property
-    def variables(self) -> list[Any]:
-        return [spec[0] for spec in self.limits]
-
-    @property
-    def outermost_first(self) -> Sequence[Any]:
-        return self.limits[::-1]
-
-    @property
-    def free_symbols(self) -> set[Any]:
-        found = set(self.args[0].free_symbols)
-        for x, *rest in reversed(self.outermost_first):
-            found = (found - {x}).union(*(part.free_symbols for part in rest))
-        return found
-
-    def _eval_subs(self, old: Any, new: Any) -> Any:
-        if not set(self.variables).isdisjoint(old.free_symbols):
-            return self
-        if self.has(old) and not set(self.variables).isdisjoint(new.free_symbols):
-            raise ValueError(f"a variable of {new} is bound in {self}: give it another name")
-        return None
-
-    def as_term(self, copier: Copier) -> Term:
-        def nested(specs: Sequence[Any]) -> Term:
-            if not specs:
-                return copier.copy(self.args[0])
-            body, x = copier.bind(specs[0][0], self, lambda: nested(specs[1:]))
-            op = OUTER.get(self.op, self.op) if specs[1:] else self.op
-            return Term(op, (body, x, *self.over(specs[0], copier)))
-
-        return nested(self.outermost_first)
-
-    def over(self, spec: Any, copier: Copier) -> Sequence[Term]:
-        return [copier.copy(part) for part in spec[1:]]
-
-
-class OverSets(Binder):
-    form = "(i, first, last) or (x, set)"
-
-    def accepts(self, spec: Any) -> bool:
-        is_number = isinstance(spec[0], sympy.Symbol | sympy.MatrixSymbol)
-        has_set = len(spec) == 2 and isinstance(spec[1], sympy.Set)
-        return super().accepts(spec) or (has_set and is_number)
-
-    @property
-    def outermost_first(self) -> Sequence[Any]:
-        return self.limits
-
-    def over(self, spec: Any, copier: Copier) -> Sequence[Term]:
-        x, *rest = spec
-        if not rest:
-            return [copier.domain_of(x)]
-        return [_index_set(rest[0] if len(rest) == 1 else rest, copier)]
-
-
-def in_order_of_need(limits: Sequence[Any]) -> Sequence[Any]:
-    """As written, unless a limit mentions a later variable, as those of a Sum may."""
-    later = (spec.has(x[0]) for at, spec in enumerate(limits) for x in limits[at + 1 :])
-    return limits[::-1] if any(later) else limits
-
-
-class _Quantifier(OverSets, Truth):
-    form = "(i, first, last), (x, set), or a symbol or family with its own domain"
-
-    def accepts(self, spec: Any) -> bool:
-        return len(spec) == 1 or super().accepts(spec)
-
-    @property
-    def outermost_first(self) -> Sequence[Any]:
-        return in_order_of_need(self.limits)
-
-
-class ForAll(_Quantifier):
-    op = "forall"
-
-
-class Exists(_Quantifier):
-    op = "exists"
+    def shape(self) -> Any:
+        return self.args[0].domain.shape
 
 
 class Piecewise(Number):
@@ -301,25 +211,60 @@ class Piecewise(Number):
             require(value, Sort.NUMBER, "Piecewise")
             require(condition, Sort.TRUTH, "Piecewise")
 
-    def as_term(self, copier: Copier) -> Term:
-        return copier.cases(self.args)
 
+class Binder(Node):
+    """A body, then for each variable `(i, first, last)`, `(x, set)` or `(w, law)`."""
 
-class Eq(sympy.Equality):  # type: ignore[misc]
-    """An equation that stays as it was written, whatever is put into it."""
+    def __new__(cls, body: Any, *limits: Any) -> Any:
+        body = as_object(body, cls.__name__)
+        # sympy's own Sum lifts each Piecewise out of all that is round it, binders included.
+        with sympy.evaluate(False):
+            for cases in sorted(body.atoms(sympy.Piecewise), key=sympy.count_ops, reverse=True):
+                body = body.xreplace({cases: Piecewise(*(tuple(row) for row in cases.args))})
+        specs = (spec if isinstance(spec, tuple | sympy.Tuple) else (spec,) for spec in limits)
+        return super().__new__(cls, body, *specs)
 
-    def __new__(cls, left: Any, right: Any, **_: Any) -> Any:
-        return Relational.__new__(cls, as_object(left, "Eq"), as_object(right, "Eq"))
+    def validate(self) -> None:
+        name, (body, _, over, *_) = type(self).__name__, OPERATORS[self.op].takes
+        require(self.args[0], body, name)
+        if not (self.limits and all(_ranges_over(over, *spec) for spec in self.limits)):
+            raise TypeError(f"write {name}(body, {LIMITS[over][1]}), not with {self.limits}")
+        if len(set(self.variables)) < len(self.limits):
+            raise ValueError(f"{name} binds one variable twice, in {self.limits}")
 
     @property
-    def negated(self) -> Any:
-        return Ne(*self.args)
-
-
-class Ne(sympy.Unequality):  # type: ignore[misc]
-    def __new__(cls, left: Any, right: Any, **_: Any) -> Any:
-        return Relational.__new__(cls, as_object(left, "Ne"), as_object(right, "Ne"))
+    def limits(self) -> tuple[Any, ...]:
+        return tuple(self.args[1:])
 
     @property
-    def negated(self) -> Any:
-        return Eq(*self.args)
+    def variables(self) -> list[Any]:
+        return [spec[0] for spec in self.limits]
+
+    @property
+    def outermost_first(self) -> Sequence[Any]:
+        return outermost_first(OPERATORS[self.op], self.limits, sympy.Basic.has)
+
+    @property
+    def free_symbols(self) -> set[Any]:
+        found = set(self.args[0].free_symbols)
+        for x, *rest in reversed(self.outermost_first):
+            found = (found - {x}).union(*(part.free_symbols for part in rest))
+        return found
+
+    def _eval_subs(self, old: Any, new: Any) -> Any:
+        if not set(self.variables).isdisjoint(old.free_symbols):
+            return self
+        if self.has(old) and not set(self.variables).isdisjoint(new.free_symbols):
+            raise ValueError(f"a variable of {new} is bound in {self}: give it another name")
+        return None
+
+
+def _ranges_over(sort: Sort, *spec: Any) -> bool:
+    match sort, spec:
+        case Sort.NUMBER | Sort.SET, (sympy.Symbol(), sympy.Expr(), sympy.Expr()):
+            return True
+        case Sort.SET, (sympy.Symbol() | sympy.MatrixSymbol(), sympy.Set()):
+            return True
+        case (Sort.SET, (letter,)) | (Sort.LAW, (letter, Law())):
+            return bool(letter.is_symbol)
+    return False

@@ -10,44 +10,29 @@ import re
 import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from copy import copy
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import partial
 from itertools import pairwise
 
-from porism.prover.syntax import matrix_reading
+from porism.prover.syntax import reading
+from porism.prover.syntax.reading import FUNCTION_NAMES, MAX_DECIMAL_EXPONENT, SET_NAMES, Row
 from porism.prover.syntax.signs import plain
 from porism.prover.syntax.spelling import NAME, respelt
 from porism.prover.terms import core as terms
-from porism.prover.terms.core import (
-    HALF,
-    MINUS_INFINITY,
-    OPERATORS,
-    Sort,
-    Term,
-    arity,
-    call,
-    family,
-    number,
-    variable,
-)
-from porism.prover.terms.logic import REALS, span
-from porism.prover.terms.operators import OUTER
+from porism.prover.terms.core import SPELT, Sort, Term, arity, call, number, variable
+from porism.prover.terms.shapes import has_matrices
 
 MAX_LENGTH = 20_000
-MAX_DECIMAL_EXPONENT = 1000
-MAX_DERIVATIVE_ORDER = 20
-
-SET_NAMES = ("Reals", "Integers", "Naturals", "Naturals0", "Complexes")
-SETS = frozenset({"set", "interval", "range", "finite", "union", "intersection", "complement"})
 
 _CONSTANTS = {"pi": terms.PI, "E": terms.exp(1), "I": terms.IMAGINARY_UNIT, "oo": terms.INFINITY}
 _CONSTANTS |= {"π": terms.PI, "inf": terms.INFINITY, "true": terms.TRUE, "false": terms.FALSE}
 _CONSTANTS |= {"nan": terms.UNDEFINED, "zoo": terms.UNDEFINED}
 _CONSTANTS |= {name: Term("set", name=name) for name in SET_NAMES}
-_COMPARISONS = {"Lt": "lt", "LtE": "le", "Gt": "gt", "GtE": "ge", "Eq": "eq", "NotEq": "ne"}
-_COMPARISONS |= {"In": "member"}
+_COMPARISONS: dict[type, str] = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
+_COMPARISONS |= {ast.Eq: "eq", ast.NotEq: "ne", ast.In: "member"}
+_ATTRIBUTES = {"T": "transpose", "H": "adjoint", "I": "inverse"}
+_METHODS = ("inv", "inverse", "transpose", "adjoint", "trace", "det")
 _BRACKETS = {"": "[]", ".open": "()", ".Lopen": "(]", ".Ropen": "[)"}
 # A longer name is more likely a slip than an undefined function, and E, I, N, O, S are sympy's.
 _FUNCTION_NAME = re.compile(r"(?![EINOS]$)[^\W\d_]\d*(_\w+)?")
@@ -58,6 +43,9 @@ _HINTS: dict[type, str] = {
     ast.Tuple: "; join relations with 'and', and write decimals with a point",
 }
 _LAMBDA = "_porism_lambda"
+
+# The names that a string reads as constants or functions, unless they are declared.
+RESERVED_NAMES = FUNCTION_NAMES | {*_CONSTANTS, "e"}
 
 
 def parse(
@@ -72,7 +60,7 @@ def parse(
         python = re.sub(r"\blambda\b", _LAMBDA, respelt(source))
         tree = ast.parse(python, mode="eval")
         _restore_names(tree, python.encode(), aliases or {})
-        return Reader(python, declared, typed).read(tree.body)
+        return _Parser(python, declared, typed).read(tree.body)
 
 
 def in_plain_signs(source: str) -> str:
@@ -83,7 +71,7 @@ def in_plain_signs(source: str) -> str:
 def names_in(source: str) -> list[str]:
     """But for those that call a function of Porism's, as in gamma(γ)."""
     found = re.findall(rf"({NAME})(\s*\()?", in_plain_signs(source))
-    return [name for name, opens in found if not (opens and name in function_names())]
+    return [name for name, opens in found if not (opens and name in FUNCTION_NAMES)]
 
 
 def as_set(source: str) -> str:
@@ -118,43 +106,47 @@ def _restore_names(tree: ast.AST, source: bytes, aliases: Mapping[str, str]) -> 
         if isinstance(node, ast.Name):
             name = source[node.col_offset : node.end_col_offset].decode()
             name = name.replace(_LAMBDA, "lambda")
-            is_ours = node in called and name in function_names()
+            is_ours = node in called and name in FUNCTION_NAMES
             node.id = name if is_ours else aliases.get(name, name)
 
 
-class Reader:
+class _Parser(reading.Reader):
     def __init__(self, source: str, declared: Collection[str], typed: Iterable[Term]) -> None:
         self.source = source.encode()
         self.declared = set(declared)
         self.scope = {x.name: x for x in typed}  # and the bound variables
 
-    def spelling(self, node: ast.expr) -> str:
+    def written(self, node: ast.expr) -> str:
         return self.source[node.col_offset : node.end_col_offset].decode()
 
-    def binding(self, x: Term) -> "Reader":
-        inner = copy(self)
-        inner.scope = self.scope | {x.name: x}
-        return inner
+    def row(self, node: ast.expr) -> Row:
+        return node.elts if isinstance(node, ast.Tuple | ast.List) else [node]
 
-    def variable_over(self, name: str, domain: Term) -> Term:
-        """The variable that a binder makes for this set or law."""
-        indices = arity(domain) if domain.sort is Sort.LAW else 0
-        return family(name, indices) if indices else matrix_reading.variable_in(name, domain)
+    def is_letter(self, node: ast.expr) -> bool:
+        return isinstance(node, ast.Name)
+
+    def mentions(self, node: ast.expr, letter: ast.Name) -> bool:
+        return any(isinstance(part, ast.Name) and part.id == letter.id for part in ast.walk(node))
+
+    def bind(self, letter: ast.Name, over: Term, scope: Row, body: Callable[[], Term]) -> Row:
+        x, outer = reading.variable_in(letter.id, over), self.scope
+        self.scope = outer | {x.name: x}
+        inner, self.scope = body(), outer
+        return inner, x
 
     def read(self, node: ast.expr) -> Term:
-        if found := matrix_reading.from_syntax(node, self.read):
-            return found
         match node:
+            case ast.Name(name) if name in self.scope:
+                return self.scope[name]
+            case ast.Name(name):
+                is_constant = name in _CONSTANTS and name not in self.declared
+                return _CONSTANTS[name] if is_constant else variable(name)
             case ast.Constant(bool() as truth):
                 return terms.TRUE if truth else terms.FALSE
             case ast.Constant(int() as whole) if whole.bit_length() < 10_000:
                 return number(whole)
             case ast.Constant(float()):
-                return self.decimal(self.spelling(node))
-            case ast.Name(name):
-                return self.name(name)
-            case ast.Attribute(ast.Name("S"), name) if name in (*SET_NAMES, "Half"):
-                return HALF if name == "Half" else _CONSTANTS[name]
+                return _decimal(self.written(node))
             case ast.UnaryOp(ast.USub(), operand):
                 return _negative(self.read(operand))
             case ast.UnaryOp(ast.UAdd(), operand):
@@ -165,38 +157,31 @@ class Reader:
                 return _OPERATORS[type(op)](self.read(left), self.read(right))
             case ast.BoolOp(op, values):
                 return Term("and" if isinstance(op, ast.And) else "or", map(self.read, values))
-            case ast.Compare(first, ops, rest) if all(
-                type(op).__name__ in _COMPARISONS for op in ops
-            ):
+            case ast.Compare(first, ops, rest) if all(type(op) in _COMPARISONS for op in ops):
                 sides = pairwise(map(self.read, [first, *rest]))
-                names = (_COMPARISONS[type(op).__name__] for op in ops)
-                links = list(map(Term, names, sides))
+                links = list(map(Term, (_COMPARISONS[type(op)] for op in ops), sides))
                 return links[0] if len(links) == 1 else Term("and", links)
             case ast.Set(elements):
                 return Term("finite", map(self.read, elements))
+            case ast.Attribute(ast.Name("S"), name) if name in (*SET_NAMES, "Half"):
+                return terms.HALF if name == "Half" else _CONSTANTS[name]
+            case ast.Attribute(matrix, name) if name in _ATTRIBUTES:
+                return call(_ATTRIBUTES[name], self.read(matrix))
+            case ast.Subscript(base, ast.Tuple([i, j])) if has_matrices(found := self.read(base)):
+                return call("entry", found, self.read(i), self.read(j))
             case ast.Call(ast.Name(name), args, []):
-                return self.call(name, args)
-            case ast.Call(ast.Attribute(ast.Name("Interval"), kind), [low, high], []) if (
-                f".{kind}" in _BRACKETS
-            ):
-                return Term("interval", (self.read(low), self.read(high)), _BRACKETS[f".{kind}"])
-        unknown = f"{self.spelling(node)[:60]!r} is not mathematics that Porism knows"
+                return self._applied(name, args)
+            case ast.Call(ast.Attribute(matrix, name), [], []) if name in _METHODS:
+                return self.call(name, [matrix])
+            case ast.Call(ast.Attribute(ast.Name("Q"), name), args, []):
+                return reading.predicate(name, *map(self.read, args))
+            case ast.Call(ast.Attribute(ast.Name("Interval"), kind), [low, high], []):
+                if brackets := _BRACKETS.get(f".{kind}"):
+                    return Term("interval", (self.read(low), self.read(high)), brackets)
+        unknown = f"{self.written(node)[:60]!r} is not mathematics that Porism knows"
         raise ValueError(unknown + _HINTS.get(type(node), ""))
 
-    def decimal(self, digits: str) -> Term:
-        exponent = re.search(r"[eE]([-+]?[\d_]+)", digits)
-        if len(digits) > MAX_DECIMAL_EXPONENT or (
-            exponent and abs(int(exponent[1])) > MAX_DECIMAL_EXPONENT
-        ):
-            raise ValueError(f"a decimal may span at most {MAX_DECIMAL_EXPONENT} places")
-        return number(Fraction(Decimal(digits)))
-
-    def name(self, name: str) -> Term:
-        if name in self.scope:
-            return self.scope[name]
-        return variable(name) if name in self.declared else _CONSTANTS.get(name, variable(name))
-
-    def call(self, name: str, nodes: list[ast.expr]) -> Term:
+    def _applied(self, name: str, nodes: list[ast.expr]) -> Term:
         bound = self.scope.get(name)
         if bound is not None and arity(bound):
             if len(nodes) != arity(bound):
@@ -204,185 +189,49 @@ class Reader:
             return terms.entry(bound, *map(self.read, nodes))
         if bound is not None or name in self.declared:
             raise ValueError(f"{name} is declared as a variable; for a product write {name}*(...)")
-        operator = next((o for o in OPERATORS.values() if name in o.spellings), None)
-        if name in _DOUBTFUL and f"{name}()" not in self.declared:
+        is_declared = f"{name}()" in self.declared
+        if name in _DOUBTFUL and not is_declared:
             raise ValueError(
                 f"is {name}(...) {_DOUBTFUL[name]}(...)? Write that, or use another letter"
             )
-        is_unknown = operator is None and _FUNCTION_NAME.fullmatch(name)
-        if nodes and (f"{name}()" in self.declared or is_unknown):
+        if nodes and (is_declared or (name not in SPELT and _FUNCTION_NAME.fullmatch(name))):
             return Term("apply", map(self.read, nodes), name)
-        if name == "Piecewise" and nodes:
-            return self.piecewise(nodes)
-        if operator is not None and operator.binds and len(nodes) > 1:
-            return self.binder(operator.name, nodes[0], nodes[1:])
-        if name in _BUILDERS:
-            build, least, most = _BUILDERS[name]
-        elif operator is not None:
-            most = 1000 if operator.repeats else len(operator.takes)
-            build, least = _node(operator.name), max(len(operator.takes) - operator.optional, 1)
-        else:
-            close = difflib.get_close_matches(name, function_names(), n=1)
-            hint = f"did you mean {close[0]}?" if close else f"for a product write {name}*(...)"
-            raise ValueError(f"{name} is not a function that Porism knows; {hint}")
-        if not least <= len(nodes) <= most:
-            raise ValueError(f"{name} does not take {len(nodes)} argument(s)")
-        return build(*map(self.read, nodes))
-
-    def piecewise(self, nodes: list[ast.expr]) -> Term:
-        result = terms.UNDEFINED
-        for node in reversed(nodes):
-            if not (isinstance(node, ast.Tuple) and len(node.elts) == 2):
-                raise ValueError("Piecewise takes (value, condition) pairs")
-            value, condition = map(self.read, node.elts)
-            result = terms.ite(condition, value, result)
-        return result
-
-    def binder(self, op: str, inner: ast.expr, specs: list[ast.expr]) -> Term:
-        if op == "limit":
-            return self.limit(inner, specs)
-        rows = [spec.elts if isinstance(spec, ast.Tuple) else [spec] for spec in specs]
-        if op == "derivative":
-            scope = self
-            for head in (row[0] for row in rows if row and isinstance(row[0], ast.Name)):
-                scope = scope.binding(variable(ast.unparse(head)))
-            return scope.derivative(scope.read(inner), specs)
-        has_ends = len(OPERATORS[op].takes) == 4
-        return self.nested(op, inner, rows[::-1] if has_ends or _look_ahead(rows) else rows)
-
-    def nested(self, op: str, inner: ast.expr, rows: list[list[ast.expr]]) -> Term:
-        """A binder of several variables, which come outermost first."""
-        if not rows:
-            return self.read(inner)
-        takes, name = OPERATORS[op].takes, OPERATORS[op].spellings[0]
-        match takes[2:], rows[0]:
-            case (_, _), [ast.Name(letter), low, high]:
-                over = [self.read(low), self.read(high)]
-            case (Sort.SET,), [ast.Name(letter), low, high]:
-                over = [span(self.read(low), self.read(high))]
-            case (Sort.SET,), [ast.Name(letter)]:
-                over = [REALS]
-            case (_,), [ast.Name(letter), domain]:
-                over = [self.read(domain)]
-            case (last, *_), _:
-                form = {Sort.SET: "(i, low, high) or (x, set)", Sort.LAW: "(w, law)"}
-                raise ValueError(
-                    f"{name} needs its bounds: {name}(f, {form.get(last, '(x, low, high)')})"
-                )
-        x = self.variable_over(letter, over[0])
-        body = self.binding(x).nested(op, inner, rows[1:])
-        return call(OUTER.get(op, op) if rows[1:] else op, body, x, *over)
-
-    def limit(self, inner: ast.expr, specs: list[ast.expr]) -> Term:
-        match specs:
-            case [ast.Name(letter), point]:
-                side = "+"
-            case [ast.Name(letter), point, ast.Constant("+" | "-" | "+-" as given)]:
-                side = str(given)
-            case _:
-                raise ValueError("write Limit(f, x, point) or Limit(f, x, point, '+', '-' or '+-')")
-        x = variable(letter)
-        return Term("limit", (self.binding(x).read(inner), x, self.read(point)), side)
-
-    def derivative(self, body: Term, specs: list[ast.expr]) -> Term:
-        parts = [self.read(e) for s in specs for e in (s.elts if isinstance(s, ast.Tuple) else [s])]
-        variables: list[Term] = []
-        for part in parts:
-            if part.op == "var" and not (variables and _is_symbolic_order(part, specs)):
-                variables.append(part)
-            elif variables and part.is_whole and 1 <= part.value <= MAX_DERIVATIVE_ORDER:
-                variables += variables[-1:] * (int(part.value) - 1)
-            else:
-                raise ValueError(
-                    f"write Derivative(f, x) or Derivative(f, x, n), n from 1 to "
-                    f"{MAX_DERIVATIVE_ORDER}"
-                )
-        for x in variables:
-            body = call("derivative", body, x, x)
-        return body
+        if name in FUNCTION_NAMES:
+            return self.call(name, nodes)
+        close = difflib.get_close_matches(name, FUNCTION_NAMES, n=1)
+        hint = f"did you mean {close[0]}?" if close else f"for a product write {name}*(...)"
+        raise ValueError(f"{name} is not a function that Porism knows; {hint}")
 
 
-@cache
-def function_names() -> set[str]:
-    return {"Piecewise", *_BUILDERS, *(name for o in OPERATORS.values() for name in o.spellings)}
-
-
-def reserved_names() -> set[str]:
-    """The names that a string reads as constants or functions, unless they are declared."""
-    return function_names() | {*_CONSTANTS, "e"}
-
-
-def _look_ahead(rows: list[list[ast.expr]]) -> bool:
-    """Whether a limit mentions a later variable, as those of a Sum may."""
-    names = [{n.id for e in row for n in ast.walk(e) if isinstance(n, ast.Name)} for row in rows]
-    heads = [ast.unparse(row[0]) if row else "" for row in rows]
-    return any(head in earlier for at, head in enumerate(heads) for earlier in names[:at])
-
-
-def _is_symbolic_order(part: Term, specs: list[ast.expr]) -> bool:
-    orders = (order for spec in specs if isinstance(spec, ast.Tuple) for order in spec.elts[1:])
-    return any(isinstance(order, ast.Name) and order.id == part.name for order in orders)
+def _decimal(digits: str) -> Term:
+    exponent = re.search(r"[eE]([-+]?[\d_]+)", digits)
+    if len(digits) > MAX_DECIMAL_EXPONENT or (
+        exponent and abs(int(exponent[1])) > MAX_DECIMAL_EXPONENT
+    ):
+        raise ValueError(f"a decimal may span at most {MAX_DECIMAL_EXPONENT} places")
+    return number(Fraction(Decimal(digits)))
 
 
 def _negative(term: Term) -> Term:
     return number(-term.value) if term.is_number else call("mul", -1, term)
 
 
-def _chain(op: str) -> Callable[[Term, Term], Term]:
-    return lambda left, right: Term(op, (*(left.args if left.op == op else [left]), right))
-
-
-def _divide(left: Term, right: Term) -> Term:
-    if left.is_whole and right.is_whole and right.value:
-        return number(left.value / right.value)
-    return _chain("mul")(left, call("pow", right, -1))
-
-
-def _subtract(left: Term, right: Term) -> Term:
+def _difference(left: Term, right: Term) -> Term:
     if left.sort is Sort.SET:
         return call("complement", left, right)
-    return _chain("add")(left, _negative(right))
-
-
-def _range(*args: Term) -> Term:
-    start, stop, step = (terms.ZERO, *args, terms.ONE) if len(args) == 1 else (*args, terms.ONE)[:3]
-    if not (step.is_whole and step.value > 0) or start is MINUS_INFINITY:
-        raise ValueError("Range needs a finite start and a positive whole step")
-    return call("range", start, stop if stop is terms.INFINITY else stop - 1, step)
-
-
-def _interval(low: Term, high: Term, left: Term = terms.FALSE, right: Term = terms.FALSE) -> Term:
-    if not {left, right} <= {terms.TRUE, terms.FALSE}:
-        raise ValueError("Interval's third and fourth arguments are True or False")
-    brackets = ("(" if left is terms.TRUE else "[") + (")" if right is terms.TRUE else "]")
-    return Term("interval", (low, high), brackets)
-
-
-def _node(op: str) -> Callable[..., Term]:
-    return lambda *args: Term(op, args)
+    return reading.chained("add", left, _negative(right))
 
 
 _OPERATORS: dict[type[ast.operator], Callable[[Term, Term], Term]] = {
-    ast.Add: _chain("add"),
-    ast.Sub: _subtract,
-    ast.Mult: _chain("mul"),
-    ast.Div: _divide,
-    ast.Pow: _node("pow"),
-    ast.Mod: _node("mod"),
-    ast.FloorDiv: lambda left, right: call("floor", _divide(left, right)),
+    ast.Add: partial(reading.chained, "add"),
+    ast.Sub: _difference,
+    ast.Mult: partial(reading.chained, "mul"),
+    ast.MatMult: partial(call, "mul"),
+    ast.Div: reading.quotient,
+    ast.Pow: partial(call, "pow"),
+    ast.Mod: partial(call, "mod"),
+    ast.FloorDiv: lambda left, right: call("floor", reading.quotient(left, right)),
     ast.BitAnd: lambda a, b: call("and" if a.sort is Sort.TRUTH else "intersection", a, b),
     ast.BitOr: lambda a, b: call("or" if a.sort is Sort.TRUTH else "union", a, b),
-    ast.RShift: _node("implies"),
-}
-
-_BUILDERS: dict[str, tuple[Callable[..., Term], int, int]] = {
-    "Equivalent": (lambda a, b: call("and", call("implies", a, b), call("implies", b, a)), 2, 2),
-    "sqrt": (lambda x: call("pow", x, HALF), 1, 1),
-    "cbrt": (lambda x: call("pow", x, Fraction(1, 3)), 1, 1),
-    "root": (lambda x, n: call("pow", x, _divide(terms.ONE, n)), 2, 2),
-    "Rational": (lambda p, q=terms.ONE: _divide(p, q), 1, 2),
-    "S": (lambda x: x, 1, 1),
-    "Interval": (_interval, 2, 4),
-    "Range": (_range, 1, 3),
-    **matrix_reading.BUILDERS,
+    ast.RShift: partial(call, "implies"),
 }

@@ -1,45 +1,52 @@
-"""Gather what the caller gave into one checked problem."""
+"""Gather what the caller gave into one checked problem, whatever its subject."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import sympy
 
 from porism.prover.syntax import letters
+from porism.prover.syntax.distributions import presupposed
 from porism.prover.syntax.from_sympy import Copier, flag_domains, tree_size
-from porism.prover.syntax.matrix_problems import matrix_members, sizes_in
-from porism.prover.syntax.matrix_reading import variable_in, with_shapes
-from porism.prover.syntax.parsing import SETS, as_set, in_plain_signs, names_in, parse
-from porism.prover.terms.core import (
-    TRUE,
-    Sort,
-    Term,
-    call,
-    free_variables,
-    unknowns,
-)
+from porism.prover.syntax.parsing import as_set, in_plain_signs, names_in, parse
+from porism.prover.syntax.reading import variable_in
+from porism.prover.syntax.shaping import described, resolved, with_shapes
+from porism.prover.terms import core as terms
+from porism.prover.terms.core import Sort, Term, call, free_variables, subterms, unknowns
 from porism.prover.terms.definitions import notions
 from porism.prover.terms.functions import require_sort
-from porism.prover.terms.logic import COMPLEXES, NATURALS, REALS, conjuncts
-from porism.prover.terms.shapes import has_matrices, space
+from porism.prover.terms.logic import COMPLEXES, NATURALS, NATURALS0, REALS, all_of, conjuncts, le
+from porism.prover.terms.shapes import SIZED, has_matrices, is_matrix, space
 
 MAX_SIZE = 50_000
 _MEMBERSHIP = re.compile(r"\s*(?P<names>\w+(\s*,\s*\w+)*)(\s+in\b|\s*∈)(?P<domain>.+)", re.DOTALL)
 
 
+class Order(NamedTuple):
+    """What a rate says: for some value of `constant`, `bound` holds near the limit."""
+
+    constant: Term  # Nothing else in the problem has its name.
+    bound: Term
+    limit: dict[Term, Term]  # Each variable goes to oo, or to 0 from above.
+    parameters: tuple[Term, ...]  # all that the constant may depend on
+    comparisons: list[tuple[Term, Term]]  # none, unless it is an O, Ω or Θ
+
+
 @dataclass(frozen=True)
 class Problem:
-    """A statement and its hypotheses as written: one `member` a domain, then the assumptions."""
+    """A statement and its hypotheses as written."""
 
     statement: Term
-    domains: tuple[Term, ...]
+    domains: tuple[Term, ...]  # a `member` for each, and none for a random variable
     assumptions: tuple[Term, ...]
+    laws: tuple[Term, ...] = ()  # a `drawn` for each random variable
+    doubt: str = ""  # why sympy may have changed the statement before Porism saw it
 
     @property
     def hypotheses(self) -> tuple[Term, ...]:
-        return self.domains + self.assumptions
+        return self.laws + self.domains + self.assumptions
 
     @property
     def has_matrices(self) -> bool:
@@ -51,10 +58,30 @@ class Problem:
         variables = unknowns(self.statement, *self.hypotheses)
         return {x.name: int(x.value) for x in variables if x.op == "family"}
 
+    @property
+    def law_of(self) -> dict[Term, Term]:
+        return {drawn.args[0]: drawn.args[1] for drawn in self.laws}
 
-def read_problem(
-    statement: Any, domains: Mapping[Any, Any] | None, assume: Any, copier: Copier | None = None
-) -> Problem:
+    @property
+    def order(self) -> Order | None:
+        if self.statement.op != "rate":
+            return None
+        body, old, *scope = self.statement.args
+        constant = terms.fresh(old, self.statement, *self.hypotheses)
+        pairs = comparisons(body.name, *body.args) if body.op == "order" else []
+        bounds = (le(call("abs", f), constant * call("abs", g)) for f, g in pairs)
+        bound = all_of(*bounds) if pairs else terms.substitute(body, {old: constant})
+        limit = {part.args[0]: part.args[1] for part in scope if part.op == "tends"}
+        return Order(constant, bound, limit, tuple(scope[len(limit) :]), pairs)
+
+
+def comparisons(letter: str, f: Any, g: Any) -> list[tuple[Any, Any]]:
+    """Pairs of which the first is, in size, at most a constant times the second."""
+    return {"O": [(f, g)], "Omega": [(g, f)], "Theta": [(f, g), (g, f)]}[letter]
+
+
+def read_problem(statement: Any, domains: Mapping[Any, Any] | None, assume: Any) -> Problem:
+    """Each part is a string or a sympy object. Raises ValueError or TypeError, with the cause."""
     if not isinstance(domains, Mapping | None):
         raise TypeError(f"domains must map variables to sets, not be a {type(domains).__name__}")
     if isinstance(assume, str | sympy.Basic | bool):
@@ -62,32 +89,68 @@ def read_problem(
     if not isinstance(assume, Iterable):
         raise TypeError(f"assume must be a list of relations, not a {type(assume).__name__}")
     try:
-        return _read(statement, list((domains or {}).items()), list(assume), copier or Copier())
+        return _read(statement, list((domains or {}).items()), list(assume))
     except RecursionError:
         raise ValueError("the statement is nested too deeply") from None
 
 
-def _read(
-    statement: Any, domains: list[tuple[Any, Any]], assume: list[Any], copier: Copier
-) -> Problem:
+def _read(statement: Any, domains: list[tuple[Any, Any]], assume: list[Any]) -> Problem:
     memberships = [isinstance(a, str) and _MEMBERSHIP.fullmatch(in_plain_signs(a)) for a in assume]
     domains += [(x.strip(), m["domain"]) for m in memberships if m for x in m["names"].split(",")]
     assume = [a for a, membership in zip(assume, memberships, strict=True) if not membership]
+    copier = Copier(reducible=True)
+    formulas, stated, typed = _terms([statement, *assume], domains, copier)
+    conclusion, *assumptions = formulas
+    parts = [*formulas, *(domain for _, domain in stated)]
+    if any("rate" in part.ops for part in (*conclusion.args, *parts[1:])):
+        raise ValueError("a rate must be the whole statement")
+    laws = tuple(call("drawn", x, copier.laws[x]) for x in sorted(copier.laws, key=str))
+    conditions = [copier.read(c) for c in presupposed(statement, *assume)] if laws else []
+    sizes = []
+    if has_matrices(*typed, *parts):
+        typed = _with_matrices(typed, parts)
+        sizes = sizes_in(*typed, *parts)
+    numbers = [*sizes, *(x for x, _ in stated), *sorted(free_variables(*laws), key=str)]
+    stated += [(n, NATURALS) for n in sizes if n.op == "var"]
+    conditions += (call("member", n, NATURALS) for n in sizes if n.op != "var")
+    # A variable is real by default, so one that is only assumed to be complex needs that as domain.
+    widening = [a for a in conjuncts(*assumptions) if a.op == "member" and a.args[0].op == "var"]
+    stated += [(a.args[0], a.args[1]) for a in widening if is_complex_set(a.args[1])]
+
+    members = [member for member in typed if member.args[0].op == "matrix"]
+    for x in dict.fromkeys([*numbers, *free_variables(*parts, *typed)]):
+        if x.op == "var":
+            members += _members(x, [domain for y, domain in stated if y is x], copier)
+    members += [member for member in dict.fromkeys(typed) if member not in members]
+    _check_names(members, parts)
+    counts = (member.args[0] for member in members if member.args[1] is NATURALS)
+    said = {*assumptions, *(call("member", n, NATURALS0) for n in counts)}
+    assumptions += (condition for condition in conditions if condition not in said)
+    assumptions = [a for a in assumptions if a is not terms.TRUE and a not in members]
+    doubt = "" if isinstance(statement, str) else _doubt(conclusion)
+    problem = Problem(conclusion, tuple(members), tuple(assumptions), laws, doubt)
+    return _with_random_variables(problem) if laws else problem
+
+
+def _terms(
+    formulas: list[Any], domains: list[tuple[Any, Any]], copier: Copier
+) -> tuple[list[Term], list[tuple[Term, Term]], list[Term]]:
+    """The formulas, each variable with its given domain, and a `member` for all but numbers."""
     names = [_name(key, copier) for key, _ in domains]
-    given = [statement, *assume, *(domain for _, domain in domains)]
+    given = [*formulas, *(domain for _, domain in domains)]
+    roles = ["the statement", *["an assumption"] * len(formulas[1:])]
+    roles += [f"the domain of {name}" for name in names]
     # Strings come second, so that they know the names of the symbols in the sympy objects.
-    copies = [_copied(item, copier) if isinstance(item, sympy.Basic) else None for item in given]
+    require_small(*given)
+    copies = [copier.read(item) if isinstance(item, sympy.Basic) else None for item in given]
     declared = {*names, *copier.symbols, *(f"{name}()" for name in copier.functions)}
     declared |= {x for _, domain in domains for x in _names_of_sizes(domain)}
     typed_names = (name for item in given if isinstance(item, str) for name in names_in(item))
     aliases = letters.aliases(typed_names, {name.removesuffix("()") for name in declared})
-    roles = ["the statement", *["an assumption"] * len(assume)]
-    roles += [f"the domain of {name}" for name in names]
-    count = len(assume) + 1
-    written = list(zip(given, copies, roles, strict=True))
+    written, count = list(zip(given, copies, roles, strict=True)), len(formulas)
     sets = [copy or _parsed(item, role, declared, aliases) for item, copy, role in written[count:]]
-    stated = [(variable_in(name, domain), domain) for name, domain in zip(names, sets, strict=True)]
-    typed = [call("member", x, domain) for x, domain in stated if x.op != "var"]
+    variables = list(map(variable_in, names, sets))
+    typed = [call("member", x, s) for x, s in zip(variables, sets, strict=True) if x.op != "var"]
     typed += (call("member", x, space(x)) for x in copier.objects if x.op == "matrix")
     typed += copier.members
     scope = [member.args[0] for member in typed if has_matrices(member)]
@@ -100,31 +163,89 @@ def _read(
         _checked(with_shapes(part, typed, None if copy else declared), role)
         for part, copy, role in zip(parts, copies, roles, strict=True)
     ]
-    conclusion, assumptions = parts[0], parts[1:count]
-    stated = [(x, domain) for (x, _), domain in zip(stated, parts[count:], strict=True)]
-    typed = matrix_members(typed, parts) if has_matrices(*typed, *parts) else typed
-    sizes = sizes_in(*typed, *parts) if has_matrices(*typed, *parts) else []
-    stated += [(n, NATURALS) for n in sizes if n.op == "var"]
-    whole = (call("member", n, NATURALS) for n in sizes if n.op != "var")
-    assumptions += [member for member in whole if member not in assumptions]
-    # A variable is real by default, so one that is only assumed to be complex needs that as domain.
-    widening = [a for a in conjuncts(*assumptions) if a.op == "member" and a.args[0].op == "var"]
-    stated += [(a.args[0], a.args[1]) for a in widening if is_complex_set(a.args[1])]
+    return parts[:count], list(zip(variables, parts[count:], strict=True)), typed
 
-    members = [member for member in typed if member.args[0].op == "matrix"]
-    numbers = (x for x in (*sizes, *(x for x, _ in stated[: len(names)])) if x.op == "var")
-    for x in dict.fromkeys([*numbers, *free_variables(*parts, *typed)]):
-        sets = [domain for y, domain in stated if y is x]
-        if x.name in copier.symbols:
-            sets += flag_domains(copier.symbols[x.name])
-        narrower = [domain for domain in dict.fromkeys(sets) if domain is not REALS]
-        if REALS in sets and all(map(is_complex_set, narrower)):
-            narrower.append(REALS)
-        members += [call("member", x, domain) for domain in narrower or [REALS]]
-    members += [member for member in dict.fromkeys(typed) if member not in members]
-    _check_names(members, parts)
-    assumptions = [a for a in assumptions if a is not TRUE and a not in members]
-    return Problem(conclusion, tuple(members), tuple(assumptions))
+
+def _members(x: Term, sets: list[Term], copier: Copier) -> list[Term]:
+    """A number is in each of these sets and those of its flags, and is real if there are none."""
+    if (symbol := copier.symbols.get(x.name)) is not None:
+        sets += flag_domains(symbol.symbol if x in copier.laws else symbol)
+    narrower = [domain for domain in dict.fromkeys(sets) if domain is not REALS]
+    if REALS in sets and all(map(is_complex_set, narrower)):
+        narrower.append(REALS)
+    return [call("member", x, domain) for domain in narrower or [REALS]]
+
+
+def _with_matrices(declared: Sequence[Term], parts: Sequence[Term]) -> list[Term]:
+    """A `member` for each matrix, and then for each of the other declared variables."""
+    members = [resolved(member, {}) for member in declared]
+    nodes = list(subterms(*members, *parts, inside=True))
+    marked = [t for t in nodes if t.op == "complex_elements" or is_complex_matrix(t)]
+    found: dict[str, Term] = {}
+    for x in sorted((x for x in unknowns(*members, *parts) if is_matrix(x)), key=lambda x: x.name):
+        if (other := found.setdefault(x.name, x)) is not x:
+            shapes = f"{described(other)}, and {described(x)}"
+            raise ValueError(f"two different matrices have one name: {shapes}")
+    if clashes := {x.name for x in unknowns(*members, *parts) if x.op == "var"} & set(found):
+        raise ValueError(f"{min(clashes)} is used both as a matrix and as a number")
+    fields = {x: "complex" * any(x in t.args[0].free for t in marked) for x in found.values()}
+    own = (call("member", x, Term("matrices", space(x).args, name)) for x, name in fields.items())
+    return [*own, *(member for member in members if not is_matrix(member.args[0]))]
+
+
+def is_complex_matrix(member: Term) -> bool:
+    return member.op == "member" and member.args[1].op == "matrices" and bool(member.args[1].name)
+
+
+def sizes_in(*parts: Term) -> list[Term]:
+    """The numbers of rows and of columns, but for those that a binder varies."""
+    free = set(unknowns(*parts))
+    sized = (term for term in subterms(*parts, inside=True) if term.op in SIZED)
+    return list(dict.fromkeys(n for t in sized for n in t.args if n.free and n.free <= free))
+
+
+def _with_random_variables(problem: Problem) -> Problem:
+    """What confines a random variable holds almost surely, which only an unknown law allows."""
+    laws = problem.law_of
+    if any(is_complex_set(member.args[1]) for member in problem.domains):
+        raise ValueError("a statement with random variables takes real variables only")
+    own = [member for member in problem.domains if member.args[0] in laws]
+    assumptions = (*(member for member in own if member.args[1] is not REALS), *problem.assumptions)
+    for x in (x for hypothesis in assumptions for x in values_in(hypothesis, laws)):
+        if x not in laws or laws[x].op != "arbitrary":
+            raise ValueError(f"the law of {x} is fixed, so a hypothesis cannot restrict {x}")
+    domains = tuple(member for member in problem.domains if member not in own)
+    return replace(problem, domains=domains, assumptions=assumptions)
+
+
+def values_in(term: Term, laws: Mapping[Term, Term]) -> set[Term]:
+    """The random variables and means that occur outside every expectation and probability."""
+    if term in laws or term.op == "sample_mean":
+        return {term}
+    if term.op in ("expect", "probability", "any"):
+        return set()
+    return set().union(*(values_in(arg, laws) for arg in term.args))
+
+
+def _doubt(statement: Term) -> str:
+    if statement in (terms.TRUE, terms.FALSE):
+        return (
+            f"sympy reduced the statement to {statement} before Porism saw it; "
+            "pass a string, or build the relation with evaluate=False"
+        )
+    if has_matrices(statement) and any(map(_looks_cancelled, subterms(statement))):
+        return (
+            "the statement is trivial as sympy built it, and sympy cancels A*A**-1 whether or "
+            "not A is invertible; write porism.matrices.inverse(A), or pass a string"
+        )
+    return ""
+
+
+def _looks_cancelled(term: Term) -> bool:
+    if term.op in ("eq", "le", "ge", "meq", "mle", "mge") and not term.ops.isdisjoint(SIZED):
+        has_variety = term.ops & {"matrix", "explicit", "ones", "sequence"}
+        return term.args[0] is term.args[1] or ("identity" in term.ops and not has_variety)
+    return [arg.op for arg in term.args] == ["identity"] and not is_matrix(term)
 
 
 def complex_variables(members: Sequence[Term]) -> list[Term]:
@@ -148,31 +269,20 @@ def _check_names(members: list[Term], parts: list[Term]) -> None:
 
 
 def require_small(*items: Any) -> None:
-    """Call this first: sympy walks a shared part once for each use, which can fill all memory."""
-    try:
-        size = max((tree_size(x) for x in items if isinstance(x, sympy.Basic)), default=0)
-    except RecursionError:
-        raise ValueError("the statement is nested too deeply") from None
+    """sympy walks a shared part once for each use, which can fill all memory."""
+    size = max((tree_size(x) for x in items if isinstance(x, sympy.Basic)), default=0)
     if size > MAX_SIZE:
         raise ValueError(f"an expression has {size} nodes; the limit is {MAX_SIZE}")
 
 
-def _copied(item: sympy.Basic, copier: Copier) -> Term:
-    require_small(item)
-    return copier.copy(item)
-
-
 def is_complex_set(domain: Term) -> bool:
-    if domain is COMPLEXES or "I" in domain.ops:
-        return True
-    return domain.op in SETS and any(map(is_complex_set, domain.args))
+    parts = domain.args if domain.op in ("union", "intersection", "complement") else ()
+    return domain is COMPLEXES or "I" in domain.ops or any(map(is_complex_set, parts))
 
 
 def _name(key: Any, copier: Copier) -> str:
-    if isinstance(key, sympy.Symbol):
-        return copier.symbol(key).name
-    if isinstance(key, sympy.MatrixSymbol):
-        return copier.matrix(key).name
+    if isinstance(key, sympy.Symbol | sympy.MatrixSymbol):
+        return copier.read(key).name
     if hasattr(key, "as_domain"):
         raise TypeError(f"a family carries its own domain: write Family({str(key)!r}, domain=...)")
     if not isinstance(key, str):

@@ -1,4 +1,4 @@
-"""The two kinds of random object that `sympy.stats` lacks."""
+"""The two kinds of random object that `sympy.stats` lacks. Importing that takes time."""
 
 from typing import Any
 
@@ -6,25 +6,26 @@ import sympy
 from sympy.logic.boolalg import Boolean
 from sympy.stats.rv import RandomSymbol, is_random
 
+from porism.prover.syntax.objects import Number
 
-class SampleMean(sympy.Expr):  # type: ignore[misc]
-    """The mean of `term` over `count` independent copies of its random variables."""
 
-    is_commutative = True
+class SampleMean(Number):
+    """`SampleMean(term, count)`: the mean over so many independent copies of the term."""
 
-    def __new__(cls, term: Any, count: Any) -> "SampleMean":
-        term, count = sympy.sympify(term, strict=True), sympy.sympify(count, strict=True)
+    op = "sample_mean"
+    copies = property(lambda self: self.args[1])
+
+    def validate(self) -> None:
+        super().validate()
+        term, count = self.args
         if not term.has(RandomSymbol) or count.has(RandomSymbol) or term.has(SampleMean):
             raise ValueError("SampleMean takes a random term, and a count that is not random")
-        return super().__new__(cls, term, count)  # type: ignore[no-any-return]
-
-    def _latex(self, printer: Any) -> str:
-        term, count = (printer._print(arg) for arg in self.args)
-        return rf"\operatorname{{mean}}_{{{count}}}\left({term}\right)"
 
 
 class AnyOf(Boolean):  # type: ignore[misc]
     """One of `count` events occurs, each as likely as `event`. They may depend on one another."""
+
+    copies = property(lambda self: self.args[1])
 
     def __new__(cls, event: Any, count: Any) -> "AnyOf":
         count = sympy.sympify(count, strict=True)

@@ -1,14 +1,18 @@
 """A rate names its limit and what its constant may depend on. sympy's `O` does neither."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 import sympy
 from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
-from porism.prover.syntax.from_sympy import typeset_object
+from porism.prover.syntax.from_sympy import Copier, unsupported
+from porism.prover.syntax.problem import comparisons
 from porism.prover.syntax.substitution import put, symbols_in
+from porism.prover.syntax.typesetting import typeset_object
+from porism.prover.terms.core import Term, call, fresh
+from porism.prover.terms.logic import REALS
 
 _POINTS = (sympy.oo, sympy.S.Zero)
 
@@ -58,13 +62,18 @@ class Asymptotic(Boolean):  # type: ignore[misc]
             )
         return value
 
-    def _scope_latex(self) -> str:
-        arrows = [rf"{sympy.latex(x)} \to {sympy.latex(point)}" for x, point in self.limit.items()]
-        where = rf"\text{{ as }} {', '.join(arrows)}" if arrows else r"\text{ throughout}"
-        if not self.parameters:
-            return rf"{where}\text{{, with an absolute constant}}"
-        names = ", ".join(map(sympy.latex, self.parameters))
-        return rf"{where}\text{{, with a constant that depends on }} {names} \text{{ alone}}"
+    def as_term(self, copier: Copier) -> Term:
+        if not copier.reducible:
+            raise unsupported(self)
+        limits = (Term("tends", map(copier.read, pair)) for pair in self.args[2])
+        return call("rate", *self._bound(copier), *limits, *map(copier.read, self.parameters))
+
+    def _bound(self, copier: Copier) -> Sequence[Term]:
+        """What holds for some constant, and that constant."""
+        raise NotImplementedError
+
+    def _latex(self, printer: Any) -> str:
+        return typeset_object(self)
 
 
 class Comparison(Asymptotic):
@@ -79,17 +88,16 @@ class Comparison(Asymptotic):
     @property
     def comparisons(self) -> list[tuple[Any, Any]]:
         """Pairs of which the first is, in size, at most a constant times the second."""
-        f, g = self.args[:2]
-        return {"O": [(f, g)], r"\Omega": [(g, f)], r"\Theta": [(f, g), (g, f)]}[self.letter]
+        return comparisons(self.letter, *self.args[:2])
 
     def with_constant(self, constant: Any) -> Any:
         with sympy.evaluate(False):
             bounds = [sympy.Le(abs(f), constant * abs(g)) for f, g in self.comparisons]
             return bounds[0] if len(bounds) == 1 else sympy.And(*bounds)
 
-    def _latex(self, printer: Any) -> str:
-        f, g = (_tex(part, printer) for part in self.args[:2])
-        return rf"{f} = {self.letter}\left({g}\right){self._scope_latex()}"
+    def _bound(self, copier: Copier) -> Sequence[Term]:
+        order = Term("order", map(copier.read, self.args[:2]), self.letter)
+        return order, fresh("C", order)
 
 
 class BigO(Comparison):
@@ -104,13 +112,13 @@ class BigO(Comparison):
 class BigOmega(Comparison):
     """|g| ≤ C|f| near the limit; the arguments are those of `BigO`."""
 
-    letter = r"\Omega"
+    letter = "Omega"
 
 
 class BigTheta(Comparison):
     """Both `BigO` and `BigOmega`."""
 
-    letter = r"\Theta"
+    letter = "Theta"
 
 
 class ForSomeConstant(Asymptotic):
@@ -130,16 +138,9 @@ class ForSomeConstant(Asymptotic):
     def with_constant(self, constant: Any) -> Any:
         return put(self.args[1], {self.args[0]: constant})
 
-    def _latex(self, printer: Any) -> str:
-        constant, relation = (_tex(part, printer) for part in self.args[:2])
-        return rf"\exists {constant}:\; {relation}{self._scope_latex()}"
-
-
-def _tex(part: Any, printer: Any) -> str:
-    try:
-        return typeset_object(part)
-    except ValueError:  # It speaks of random variables, which sympy prints as Porism does.
-        return str(printer._print(part))
+    def _bound(self, copier: Copier) -> Sequence[Term]:
+        constant, relation = self.args[:2]
+        return copier.bind(constant, REALS, [relation], lambda: copier.read(relation))
 
 
 def _read_options(name: str, **named: Any) -> tuple[sympy.Tuple, sympy.Tuple]:

@@ -5,7 +5,8 @@ from typing import Any
 
 import sympy
 
-from porism.prover.syntax.objects import Binder, Family, ForAll
+from porism.prover.syntax.objects import Binder, Family
+from porism.prover.syntax.operations import ForAll
 
 BINDERS = (sympy.Sum, sympy.Product, sympy.Integral, sympy.Limit, sympy.Derivative, sympy.Subs)
 BINDERS += (Binder,)  # type: ignore[assignment]
@@ -67,6 +68,15 @@ def membership(symbol: Any, value: Any, domain: Any) -> list[Any]:
         conditions += [sympy.Contains(value, sympy.Reals)] if flags.get("real") else []
         conditions += [relation(value, 0) for flag, relation in _SIGNS.items() if flags.get(flag)]
     return list(dict.fromkeys(conditions))
+
+
+def confined(family: Family) -> Any:
+    """The relation that its entries are in its domain, as far as they are shown."""
+    indices = [sympy.Dummy("i") for _ in family.shown]
+    inside = sympy.Contains(family(*indices), family.domain, evaluate=False)
+    limits = ([n] if isinstance(n, sympy.Set) else n for n in family.shown)
+    specs = ((i, *n) for i, n in zip(indices, limits, strict=True))
+    return sympy.true if family.domain == sympy.Reals else ForAll(inside, *specs)
 
 
 def _entries_in(symbol: Family, value: Any, domain: Any) -> list[Any]:

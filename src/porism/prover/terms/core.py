@@ -40,17 +40,39 @@ class Operator:
     optional: int = 0  # so many of the last arguments may be left out
     repeats: bool = False  # the last argument may occur any number of times
     binds: int = 0  # the first argument is a body, and so many bound variables follow it
+    outer: str = ""  # the binder of all variables but the innermost, if it is another
     is_variable: bool = False
-    spellings: tuple[str, ...] = ()  # in strings; the first is also the name of sympy's class
-    latex: str = ""  # a template with a %s for each argument, or the name of a function
+
+    spellings: tuple[str, ...] = ()  # in strings, and as the names of classes
+    latex: str = ""  # a template for `notation.filled`, or the name of a function
     text: Callable[[Term], str] | None = None
+
     # Either what it abbreviates, or what it asks of defined arguments in order to have a value.
     # Both take the arguments. With neither, nothing is known of where it is defined.
     means: Callable[..., Term] | None = None
     needs: Callable[..., Term] | None = None
 
+    # Of a real function of one argument.
+    slope: Callable[[Term], Term] | None = None
+    analytic: Callable[[Term], Term] | None = None  # where that is its slope, if not everywhere
+    jumps: bool = False  # it has a slope, and is not continuous on its domain
+    rises: tuple[tuple[float, float], ...] = ()  # strictly: bounds on its domain and on its range
+    is_odd: bool = False  # said only of one that rises
+
+    # Of an operation on matrices. The shape is that of the first argument, unless a rule gives it
+    # from the arguments, each matrix standing as its own shape.
+    shape: Callable[..., tuple[Any, Any]] | None = None
+    squares: bool = False  # its matrices must be square
+
+    def sorts(self, count: int) -> tuple[Sort, ...] | None:
+        """Those of so many arguments, if it takes so many."""
+        extra = count - len(self.takes)
+        fits = -self.optional <= extra and (extra <= 0 or self.repeats)
+        return self.takes[:count] + self.takes[-1:] * extra if fits else None
+
 
 OPERATORS: dict[str, Operator] = {}
+SPELT: dict[str, Operator] = {}
 BINDERS: set[str] = set()
 RELATIONS = frozenset({"lt", "le", "gt", "ge", "eq", "ne"})
 CONNECTIVES = frozenset({"and", "or", "not", "implies"})
@@ -59,8 +81,10 @@ QUANTIFIERS = frozenset({"forall", "exists"})
 
 def declare(*operators: Operator) -> None:
     for operator in operators:
-        if OPERATORS.setdefault(operator.name, operator) is not operator:
+        if operator.name in OPERATORS or SPELT.keys() & operator.spellings:
             raise ValueError(f"the operator {operator.name} is declared twice")
+        OPERATORS[operator.name] = operator
+        SPELT.update(dict.fromkeys(operator.spellings, operator))
         if operator.binds:
             BINDERS.add(operator.name)
 

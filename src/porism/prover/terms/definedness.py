@@ -122,8 +122,8 @@ def spelt_out(formula: Term) -> Term:
                 return _on_range(*whole.args)
             case "and" | "or", parts:
                 return (all_of if node.op == "and" else any_of)(*parts)
-            case "forall" | "exists", parts:
-                return (for_all if node.op == "forall" else there_is)(*parts)
+            case "forall" | "exists", (body, x, domain) if _is_total(domain):
+                return (for_all if node.op == "forall" else there_is)(body, x, domain)
             case "not", (inner,):
                 return negate(inner)
         return node

@@ -4,9 +4,7 @@ from functools import lru_cache
 
 from porism.prover.terms.core import (
     FALSE,
-    HALF,
     ONE,
-    PI,
     RELATIONS,
     TRUE,
     UNDEFINED,
@@ -14,7 +12,6 @@ from porism.prover.terms.core import (
     Term,
     add,
     call,
-    exp,
     ite,
     log,
     mul,
@@ -23,8 +20,6 @@ from porism.prover.terms.core import (
 )
 from porism.prover.terms.definedness import defined, holds
 from porism.prover.terms.logic import all_of, any_of, integer, lt, ne, negate
-
-_CONTINUOUS = ("add", "mul", "pow", "exp", "log", "sin", "cos", "atan", "asin", "erf", "abs", "max")
 
 
 @lru_cache(maxsize=50_000)
@@ -38,12 +33,8 @@ def derivative(term: Term, x: Term) -> Term:
         case "add", parts:
             return add(*(derivative(part, x) for part in parts))
         case "mul", parts:
-            return add(
-                *(
-                    mul(*parts[:i], derivative(part, x), *parts[i + 1 :])
-                    for i, part in enumerate(parts)
-                )
-            )
+            slopes = enumerate(derivative(part, x) for part in parts)
+            return add(*(mul(*parts[:i], slope, *parts[i + 1 :]) for i, slope in slopes))
         case "pow", (base, exponent) if x not in exponent.free:
             slope = exponent * base ** (exponent - 1) * derivative(base, x)
             return slope if exponent.is_number else ite(ne(exponent, 0), slope, 0)
@@ -58,23 +49,9 @@ def derivative(term: Term, x: Term) -> Term:
         case "integral", (body, t, low, high):
             at_low, at_high = (substitute(body, {t: e}) * derivative(e, x) for e in (low, high))
             return at_high - at_low
-        case _, (u,):
-            return _outer_derivative(term, u) * derivative(u, x)
+        case _, (u,) if term.operator.slope:
+            return term.operator.slope(u) * derivative(u, x)
     return UNDEFINED
-
-
-def _outer_derivative(term: Term, u: Term) -> Term:
-    return {
-        "exp": term,
-        "log": 1 / u,
-        "sin": call("cos", u),
-        "cos": -call("sin", u),
-        "atan": 1 / (1 + u**2),
-        "asin": (1 - u**2) ** -HALF,
-        "erf": 2 * exp(-(u**2)) / PI**HALF,
-        "abs": ite(lt(u, 0), -1, 1),
-        "floor": ZERO,
-    }.get(term.op, UNDEFINED)
 
 
 @lru_cache(maxsize=50_000)
@@ -98,23 +75,19 @@ def smooth(term: Term, x: Term) -> Term:
             moving = [end for end in ends if x in end.free]
             at_ends = (substitute(smooth(body, t), {t: end}) for end in moving)
             return all_of(defined(term), *(smooth(end, x) for end in moving), *at_ends)
-        case "var" | "add" | "mul" | "exp" | "sin" | "cos" | "atan" | "erf", _:
+        case "var" | "add" | "mul", _:
             own = TRUE
         case "pow", (base, exponent) if exponent.is_whole:
             own = TRUE if exponent.value >= 0 else ne(base, 0)
         case "pow", (base, exponent) if not exponent.is_number and x not in exponent.free:
             whole = all_of(integer(exponent), any_of(ne(base, 0), lt(-1, exponent)))
             own = any_of(lt(0, base), whole)
-        case "pow" | "log", (base, *_):
+        case "pow", (base, _):
             own = lt(0, base)
-        case "asin", (u,):
-            own = all_of(lt(-1, u), lt(u, 1))
-        case "abs", (u,):
-            own = ne(u, 0)
         case "max", (left, right):
             own = ne(left, right)
-        case "floor", (u,):
-            own = negate(integer(u))
+        case _, (u,) if term.operator.slope:
+            own = term.operator.analytic(u) if term.operator.analytic else TRUE
         case _:
             return FALSE
     return all_of(*(smooth(arg, x) for arg in term.args), own)
@@ -128,7 +101,9 @@ def is_continuous(term: Term, x: Term) -> bool:
         base, exponent = term.args
         if x in exponent.free and not (base.is_number and base.value > 0):
             return False
-    return term.op in _CONTINUOUS and all(is_continuous(arg, x) for arg in term.args)
+    is_unbroken = bool(term.operator.slope) and not term.operator.jumps
+    is_unbroken |= term.op in ("add", "mul", "pow", "max")
+    return is_unbroken and all(is_continuous(arg, x) for arg in term.args)
 
 
 def _locally_constant(condition: Term, x: Term) -> Term:

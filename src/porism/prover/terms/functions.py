@@ -2,25 +2,9 @@
 
 from functools import lru_cache
 
-from porism.prover.terms.core import (
-    OPERATORS,
-    Sort,
-    Term,
-    arity,
-    call,
-    ite,
-    subterms,
-    transform,
-)
+from porism.prover.terms.core import Sort, Term, arity, call, ite, subterms, transform
 from porism.prover.terms.logic import eq
 from porism.prover.terms.meanings import membership
-
-# sympy's name: our operation, and its least and greatest number of arguments.
-SIGNATURES = {
-    o.spellings[0]: (o.name, len(o.takes) - o.optional, 100 if o.repeats else len(o.takes))
-    for o in OPERATORS.values()
-    if o.spellings and not o.binds and {o.gives, *o.takes} == {Sort.NUMBER}
-}
 
 
 @lru_cache(maxsize=5000)
@@ -44,15 +28,14 @@ def require_sort(term: Term, wanted: Sort) -> None:
     """Raise a ValueError unless the term is of this sort, and all its parts are of theirs."""
     _require(term, wanted)
     for node in subterms(term, inside=True):
-        operator, count = node.operator, len(node.args)
-        if node.op not in OPERATORS:
-            continue
-        too_many = count > len(operator.takes) and not operator.repeats
-        if too_many or count < len(operator.takes) - operator.optional:
-            name = (*operator.spellings, node.op)[0]
-            raise ValueError(f"{name} does not take {count} argument(s)")
-        for position, arg in enumerate(node.args):
-            _require(arg, operator.takes[min(position, len(operator.takes) - 1)])
+        if (sorts := node.operator.sorts(len(node.args))) is None:
+            name = (*node.operator.spellings, node.op)[0]
+            raise ValueError(f"{name} does not take {len(node.args)} argument(s)")
+        for arg, sort in zip(node.args, sorts, strict=True):
+            _require(arg, sort)
+        for x in node.bound:
+            if not x.operator.is_variable:
+                raise ValueError(f"{x} stands where a variable is needed")
         _require_fit(node)
 
 

@@ -1,16 +1,43 @@
 """Terms as plain text, for reasons and error messages. The table of operators points here."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 
-from porism.prover.terms.core import (
-    HALF,
-    MINUS_ONE,
-    ONE,
-    Term,
-    add,
-    operands,
-    variable,
-)
+from porism.prover.terms.core import HALF, MINUS_ONE, ONE, Term, add, operands, variable
+from porism.prover.terms.shapes import cells
+
+_SUMS = {"add", "madd", "sum", "msum", "ite"}
+_PRODUCTS = {"mmul", "scale", "scalar", "kron", "hadamard"}
+_POWERS = {"transpose", "adjoint", "inverse", "root", "mpow"}
+_LOOSER = {"s": set(), "f": _SUMS | _PRODUCTS, "b": _SUMS | _PRODUCTS | _POWERS}
+
+
+def filled(
+    pattern: str, args: Iterable[Term], show: Callable[[Term], str] = repr, brackets: str = "(%s)"
+) -> str:
+    """%s is an argument. %f, a factor, and %b, a base, get brackets if they need them."""
+    rest = iter(args)
+
+    def place(mark: re.Match[str]) -> str:
+        arg = next(rest)
+        return brackets % show(arg) if arg.op in _LOOSER[mark[1]] else show(arg)
+
+    return re.sub("%([sfb])", place, pattern)
+
+
+def template(pattern: str) -> Callable[[Term], str]:
+    return lambda term: filled(pattern, term.args)
+
+
+def matrix_factors(term: Term, times: str) -> tuple[str, list[Term]]:
+    """The template and the arguments of a product of matrices, or of a multiple of one."""
+    factors = operands("mmul", *term.args)
+    sign, factors = ("-", factors[1:]) if factors[0] is MINUS_ONE else ("", factors)
+    return sign + times.join("%f" for _ in factors), factors
+
+
+def matrix_product(term: Term) -> str:
+    return filled(*matrix_factors(term, "*"))
 
 
 def _listed(*terms: Term) -> str:
@@ -94,6 +121,13 @@ def special(term: Term) -> str:
             return f"{values}^({_listed(*sizes)})"
         case "at", (indexed, *indices):
             return f"{indexed}({_listed(*indices)})"
+        case "explicit" | "above" | "beside", _:
+            rows = ", ".join(f"[{_listed(*row)}]" for row in cells(term))
+            return f"[{rows}]" if term.op == "explicit" else f"Block([{rows}])"
+        case "solution", (system, t):
+            recurrence = system.args[int(term.value)]
+            start, before = recurrence.args[1] + recurrence.value, recurrence.args[2]
+            return f"({t} -> {before} for {t} < {start}, and then as its recurrence says)"
         case "use", (definition, *arguments):
             hidden = int(definition.value)
             pairs = zip(definition.args[3:], arguments[:hidden], strict=False)

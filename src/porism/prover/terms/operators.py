@@ -5,6 +5,7 @@ Those without `means` are the core, and the evaluator gives their values.
 
 from collections.abc import Callable
 from functools import partial
+from math import inf
 from typing import Any
 
 from porism.prover.terms import meanings, notation
@@ -13,6 +14,7 @@ from porism.prover.terms.core import (
     HALF,
     PI,
     TRUE,
+    ZERO,
     Operator,
     Sort,
     Term,
@@ -22,13 +24,11 @@ from porism.prover.terms.core import (
     ite,
     log,
 )
-from porism.prover.terms.logic import all_of, any_of, eq, integer, le, ne, negate
+from porism.prover.terms.logic import all_of, any_of, eq, integer, le, lt, ne, negate
 from porism.prover.terms.meanings import maximum, positive, signum
 
-# With several variables, only the innermost binder is over the relation.
-OUTER = {"count": "sum", "chance": "mean"}
-
 N, T, S, F, L, ANY = Sort.NUMBER, Sort.TRUTH, Sort.SET, Sort.FAMILY, Sort.LAW, Sort.ANY
+_LINE, _HALF_TURN = (-inf, inf), (-1.5707963267948968, 1.5707963267948968)  # just beyond ±π/2
 
 
 def total(*_: Term) -> Term:
@@ -49,6 +49,15 @@ def _relation(name: str, sign: str, latex: str, **rest: Any) -> Operator:
 def _binder(spellings: str, takes: tuple[Sort, ...], gives: Sort = N, **rest: Any) -> Operator:
     names, rest = tuple(spellings.split()), {"text": notation.binder} | rest
     return Operator(names[0].lower(), takes, gives, binds=1, spellings=names, **rest)
+
+
+def _counting(spelling: str, takes: tuple[Sort, ...], outer: str, **rest: Any) -> Operator:
+    """The binder `outer` of a relation's indicator."""
+
+    def means(event: Term, *over: Term) -> Term:
+        return call(outer, ite(event, 1, 0), *over)
+
+    return _binder(spelling, takes, outer=outer, means=means, **rest)
 
 
 def _at_least_where(op: str, enough: Callable[..., Term]) -> Callable[..., Term]:
@@ -76,7 +85,14 @@ declare(
 
 # The core functions
 declare(
-    _function("exp", latex=r"\exp", text=notation.special, needs=total),
+    _function(
+        "exp",
+        latex=r"\exp",
+        text=notation.special,
+        needs=total,
+        slope=exp,
+        rises=(_LINE, (0.0, inf)),
+    ),
     _function(
         "log ln",
         2,
@@ -84,15 +100,52 @@ declare(
         latex=r"\log",
         means=lambda x, base=None: log(x) if base is None else log(x) / log(base),
         needs=positive,
+        slope=lambda x: 1 / x,
+        analytic=lambda x: lt(0, x),
+        rises=((0.0, inf), _LINE),
     ),
-    _function("sin", latex=r"\sin", needs=total),
-    _function("cos", latex=r"\cos", needs=total),
-    _function("atan arctan", latex=r"\arctan", needs=total),
-    _function("asin arcsin", latex=r"\arcsin", needs=lambda x: all_of(le(-1, x), le(x, 1))),
-    _function("erf", needs=total),
-    _function("Abs abs", latex=r"\left|{%s}\right|", needs=total),
+    _function("sin", latex=r"\sin", needs=total, slope=lambda x: call("cos", x)),
+    _function("cos", latex=r"\cos", needs=total, slope=lambda x: -call("sin", x)),
+    _function(
+        "atan arctan",
+        latex=r"\arctan",
+        needs=total,
+        slope=lambda x: 1 / (1 + x**2),
+        rises=(_LINE, _HALF_TURN),
+        is_odd=True,
+    ),
+    _function(
+        "asin arcsin",
+        latex=r"\arcsin",
+        needs=lambda x: all_of(le(-1, x), le(x, 1)),
+        slope=lambda x: (1 - x**2) ** -HALF,
+        analytic=lambda x: all_of(lt(-1, x), lt(x, 1)),
+        rises=((-1.0, 1.0), _HALF_TURN),
+        is_odd=True,
+    ),
+    _function(
+        "erf",
+        needs=total,
+        slope=lambda x: 2 * exp(-(x**2)) / PI**HALF,
+        rises=(_LINE, (-1.0, 1.0)),
+        is_odd=True,
+    ),
+    _function(
+        "Abs abs",
+        latex=r"\left|{%s}\right|",
+        needs=total,
+        slope=lambda x: ite(lt(x, 0), -1, 1),
+        analytic=lambda x: ne(x, 0),
+    ),
     _function("Max max", repeats=True, latex=r"\max", means=maximum, needs=total),
-    _function("floor", latex=r"\left\lfloor{%s}\right\rfloor", needs=total),
+    _function(
+        "floor",
+        latex=r"\left\lfloor{%s}\right\rfloor",
+        needs=total,
+        slope=lambda _: ZERO,
+        analytic=lambda x: negate(integer(x)),
+        jumps=True,
+    ),
     _function("gamma Γ", latex=r"\Gamma", needs=lambda x: any_of(positive(x), negate(integer(x)))),
     _function("loggamma", needs=_at_least_where("loggamma", positive)),
     _function("binomial", 2, latex=r"\binom{%s}{%s}", needs=meanings.binomial_needs),
@@ -114,6 +167,8 @@ declare(
     _function("im"),
     _function("arg", latex=r"\arg"),
     _function("conjugate", latex=r"\overline{%s}"),
+    # What three abbreviations are where no formula gives them. Nothing is known of these.
+    *(Operator(f"continued_{name}", (N, N)) for name in ("beta", "ff", "harmonic")),
 )
 
 # Abbreviations
@@ -213,27 +268,37 @@ declare(
         latex=r"\min",
         means=lambda body, *over: -call("maxover", -body, *over),
     ),
-    _binder("Count", (T, N, N, N), means=lambda event, *over: call("sum", ite(event, 1, 0), *over)),
+    _counting("Count", (T, N, N, N), "sum"),
     _binder("Integral integrate", (N, N, N, N)),
     _binder("Limit limit", (N, N, N), text=notation.special),
     _binder("Derivative diff", (N, N, N), text=notation.special),
     _binder("ForAll", (T, ANY, S), T, latex=r"\forall"),
     _binder("Exists", (T, ANY, S), T, latex=r"\exists"),
     _binder("Mean", (N, ANY, L), latex=r"\mathbb{E}"),
-    _binder(
-        "Chance",
-        (T, ANY, L),
-        latex=r"\Pr",
-        means=lambda event, *over: call("mean", ite(event, 1, 0), *over),
-    ),
+    _counting("Chance", (T, ANY, L), "mean", latex=r"\Pr"),
 )
 
-# Of `sympy.stats`. An event stands as its indicator. `oracles/chance` removes these four.
+# Random variables, which `oracles/chance` removes. An event stands as its indicator.
 declare(
     Operator("expect", (N,), latex=r"\mathbb{E}\left[%s\right]"),
     Operator("probability", (N,)),
+    Operator("any", (N, N)),  # the probability that one of so many such events occurs
     Operator("sample_mean", (N, N)),
-    Operator("any", (N, N)),
+    Operator("drawn", (N, L), T, latex=r"%s \sim %s", text=notation.infix("~")),
+    Operator("gaussian", (N, N), L),  # the mean and the deviation
+    Operator("successes", (N, N), L, latex=r"\operatorname{Bin}"),
+    Operator("discrete", (N,), L, repeats=True),  # each value, and then its probability
+    Operator("arbitrary", gives=L),  # Variables of this law may depend on one another.
+    Operator("divergent"),  # No value, as a whole; a part that diverges may yet cancel.
+    Operator("unsettled", (ANY,), optional=1, repeats=True),  # a function of the variables listed
+)
+
+# Rates, which `oracles/rates.py` removes. A rate says that its body holds near the limit for some
+# value of the variable that it binds. The limits and that constant's parameters follow.
+declare(
+    Operator("rate", (T, N, ANY), T, optional=1, repeats=True, binds=1),
+    Operator("tends", (N, N), T, latex=r"%s \to %s"),
+    Operator("order", (N, N), T),  # Its name is the letter: O, Omega or Theta.
 )
 
 # Families, laws and definitions. `definitions.py` builds and opens the last.
@@ -261,5 +326,7 @@ declare(
     Operator("iid", (L, N), L, spellings=("Iid",), needs=total),
     _special("definition", (ANY,), lambda term: term.args[0].sort, repeats=True),
     _special("use", (ANY,), lambda term: term.args[0].sort, repeats=True),
+    Operator("label"),
+    Operator("parameter", (ANY, S)),
     Operator("recur", (ANY, ANY, N, ANY, N), lambda term: term.args[1].sort, binds=2),
 )

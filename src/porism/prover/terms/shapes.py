@@ -4,11 +4,11 @@ Matrices have operations of their own, so that no rule for numbers can reorder a
 an inverse. The helpers here fold nothing, so a result is defined exactly where its parts are.
 """
 
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
-from itertools import product as pairs
 
 from porism.prover.terms.core import (
     ONE,
@@ -26,14 +26,8 @@ from porism.prover.terms.definitions import unfold
 
 Shape = tuple[Term, Term]
 
-SIZED = (
-    "matrix",
-    "sequence",
-    "identity",
-    "zeros",
-    "ones",
-    "matrices",
-)  # Their arguments are sizes.
+# Their arguments are sizes.
+SIZED = ("matrix", "sequence", "identity", "zeros", "ones", "matrices")
 _SOURCES = frozenset({*SIZED, "explicit"})
 
 
@@ -59,7 +53,7 @@ def _monomials(term: Term) -> Counter[tuple[Term, ...]]:
             found.update(_monomials(part))
     elif term.op == "mul" and term.args:
         left, right = map(_monomials, (term.args[0], mul(*term.args[1:])))
-        for (u, a), (v, b) in pairs(left.items(), right.items()):
+        for (u, a), (v, b) in itertools.product(left.items(), right.items()):
             found[tuple(ordered(u + v))] += a * b
     else:
         found.update({(): int(term.value)} if term.is_whole else {(term,): 1})
@@ -69,11 +63,11 @@ def _monomials(term: Term) -> Counter[tuple[Term, ...]]:
 @lru_cache(maxsize=50_000)
 def shape(term: Term) -> Shape:
     """Of a matrix, of the members of a sequence, or of those of a set of matrices."""
+    if rule := term.operator.shape:
+        pairs = zip(term.args, term.operator.sorts(len(term.args)) or (), strict=True)
+        rows, columns = rule(*(shape(arg) if sort is Sort.MATRIX else arg for arg, sort in pairs))
+        return size(rows), size(columns)
     match term.op, term.args:
-        case "matrix" | "sequence" | "itself" | "zeros" | "ones" | "matrices", (rows, columns):
-            return size(rows), size(columns)
-        case "identity", (n,):
-            return size(n), size(n)
         case "explicit", entries if term.value in range(1, len(entries) + 1):
             if len(entries) % term.value == 0:
                 return number(len(entries) / term.value), number(term.value)
@@ -81,21 +75,10 @@ def shape(term: Term) -> Shape:
             return size(add(*partition(term))), shape(parts[0])[1]
         case "beside", parts:
             return shape(parts[0])[0], size(add(*partition(term)))
-        case "mmul", factors:
-            return shape(factors[0])[0], shape(factors[-1])[1]
-        case "transpose" | "adjoint", (matrix,):
-            return shape(matrix)[1], shape(matrix)[0]
-        case "diag", (column,):
-            return shape(column)[0], shape(column)[0]
-        case "kron", (left, right):
-            (a, b), (c, d) = shape(left), shape(right)
-            return size(a * c), size(b * d)
         case "solution", (system, _):
             return shape(system.args[int(term.value)])
         case "use", _:
             return shape(unfold(term))
-        case "scale" | "grad", (_, matrix):
-            return shape(matrix)
     if not term.args or term.sort is Sort.NUMBER:
         raise ValueError(f"{term} is not a matrix")
     return shape(term.args[0])
@@ -104,6 +87,14 @@ def shape(term: Term) -> Shape:
 def grid(explicit: Term) -> list[tuple[Term, ...]]:
     width = int(shape(explicit)[1].value)
     return [explicit.args[start : start + width] for start in range(0, len(explicit.args), width)]
+
+
+def cells(term: Term) -> list[tuple[Term, ...]]:
+    """The rows of an explicit matrix, or those of a matrix of blocks."""
+    if term.op == "explicit":
+        return grid(term)
+    rows = term.args if term.op == "above" else [term]
+    return [row.args if row.op == "beside" else (row,) for row in rows]
 
 
 def explicit(rows: Sequence[Sequence[Operand]]) -> Term:

@@ -5,21 +5,15 @@ counterexample may give it a value that no law does, and counts for nothing.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations_with_replacement
 from math import comb, factorial, prod
 
 from sympy.functions.combinatorial.numbers import stirling
 
-from porism.prover.oracles.chance.gaussian import (
-    DIVERGENT,
-    gaussian_expectation,
-    is_tame,
-    linear_law,
-)
+from porism.prover.oracles.chance import gaussian
 from porism.prover.oracles.chance.polynomials import Beyond, Polynomial, expanded
 from porism.prover.oracles.chance.tails import tail_facts
-from porism.prover.syntax.distributions import Binomial, Finite, Gaussian, Law, Unknown
 from porism.prover.terms.core import (
     BINDERS,
     HALF,
@@ -32,9 +26,9 @@ from porism.prover.terms.core import (
     fresh,
     ite,
     mul,
+    number,
     ordered,
     substitute,
-    variable,
 )
 from porism.prover.terms.definedness import defined
 from porism.prover.terms.functions import to_core
@@ -42,10 +36,23 @@ from porism.prover.terms.logic import all_of, conjuncts, eq, le
 
 MAX_OUTCOMES = 4096
 
+Outcome = tuple[Term, Term]  # a value, and its probability
+
+
+def outcomes_of(discrete: Term) -> list[Outcome]:
+    return list(zip(discrete.args[::2], discrete.args[1::2], strict=True))
+
+
+def law_on(outcomes: Iterable[Outcome]) -> Term:
+    return Term("discrete", (part for outcome in outcomes for part in outcome))
+
 
 class Expectations:
-    def __init__(self, laws: Mapping[Term, Law], *, disjoint_events: bool = False) -> None:
+    def __init__(self, laws: Mapping[Term, Term], *given: Term, disjoint_events: bool) -> None:
+        """No new variable takes a name that is free in what is `given`."""
         self.laws = dict(laws)
+        self._taken = list(given)
+        self._names: dict[tuple[str, Term], Term] = {}
         self.unknowns: dict[Term, Term] = {}  # what is averaged, and the variable for its average
         self.facts: list[Term] = []  # what is known of those variables
         self.means: dict[Term, Term] = {}  # the variable that stands for each sample mean
@@ -66,7 +73,7 @@ class Expectations:
         match term.op, term.args:
             case "expect" | "probability", (integrand,):
                 self._outcomes = 0
-                value = substitute(self._expect(integrand), {DIVERGENT: UNDEFINED})
+                value = substitute(self._expect(integrand), {gaussian.DIVERGENT: UNDEFINED})
                 return self._where_defined(integrand, value)
             case "sample_mean", _:
                 return self._sample_mean(term)
@@ -93,17 +100,18 @@ class Expectations:
             Term("mul", (coefficient, *map(self._product, group))) if group else coefficient
             for (_, coefficient), group in zip(monomials, groups, strict=True)
         ]
-        doubtful = [place for place, part in enumerate(parts) if DIVERGENT.op in part.ops]
+        doubtful = [place for place, part in enumerate(parts) if gaussian.DIVERGENT.op in part.ops]
         if not doubtful:
             return add(*parts)
         factors, coefficient = monomials[doubtful[0]]
         laws = (self.laws[x] for factor in factors for x in factor.free if x in self.laws)
-        if len(doubtful) == 1 and all(isinstance(law, Gaussian) for law in laws):
+        if len(doubtful) == 1 and all(law.op == "gaussian" for law in laws):
             # Nothing can cancel one such part, and only its coefficient can be 0.
             parts[doubtful[0]] = ite(eq(coefficient, 0), 0, parts[doubtful[0]])
             return add(*parts)
-        total = substitute(add(*parts), {DIVERGENT: UNDEFINED})
-        unsettled = Term("unsettled", ordered(integrand.free - self.laws.keys()), f"E[{integrand}]")
+        total = substitute(add(*parts), {gaussian.DIVERGENT: UNDEFINED})
+        name = self._named(f"E[{integrand}]", integrand).name
+        unsettled = Term("unsettled", ordered(integrand.free - self.laws.keys()), name)
         return ite(call("defined", total), total, unsettled)
 
     def _independent(self, factors: Sequence[Term]) -> list[list[Term]]:
@@ -119,34 +127,33 @@ class Expectations:
 
     def _source(self, x: Term) -> object:
         """Sample means share their samples, and variables of unknown law may be dependent."""
-        is_open = x in self.means or isinstance(self.laws[x], Unknown)
+        is_open = x in self.means or self.laws[x].op == "arbitrary"
         return "unknown" if is_open else x
 
     def _product(self, factors: list[Term]) -> Term:
         integrand = mul(*factors) if len(factors) > 1 else factors[0]
         laws = {x: self.laws[x] for x in ordered(integrand.free) if x in self.laws}
         dependent = [x for x in laws if self._source(x) == "unknown"]
-        if len(dependent) > 1 or any(isinstance(law, Unknown) for law in laws.values()):
+        if len(dependent) > 1 or any(law.op == "arbitrary" for law in laws.values()):
             return self._by_linearity(factors, integrand)
         try:
             for x, law in laws.items():
-                if isinstance(law, Finite):
-                    return self._enumerated(integrand, x, law)
-                if isinstance(law, Binomial):
-                    return self._binomial(factors, x, law)
-            gaussians = {x: law for x, law in laws.items() if isinstance(law, Gaussian)}
-            return gaussian_expectation(factors, gaussians)
+                if law.op == "discrete":
+                    return self._enumerated(integrand, x, outcomes_of(law))
+                if law.op == "successes":
+                    return self._binomial(factors, x, *law.args)
+            return gaussian.expectation(factors, laws)
         except Beyond:
             if integrand.op != "ite" or integrand.args[1:] != (ONE, ZERO):
                 raise  # a probability always exists; an expectation may not
             return self._by_linearity(factors, integrand)
 
-    def _enumerated(self, integrand: Term, x: Term, law: Finite) -> Term:
-        self._outcomes += len(law.outcomes)
+    def _enumerated(self, integrand: Term, x: Term, outcomes: list[Outcome]) -> Term:
+        self._outcomes += len(outcomes)
         if self._outcomes > MAX_OUTCOMES:
             raise Beyond(f"an expectation has more than {MAX_OUTCOMES} outcomes")
         parts = []
-        for value, mass in law.outcomes:
+        for value, mass in outcomes:
             there = substitute(integrand, {x: value})
             part = Term("mul", (mass, self._where_defined(there, self._expect(there))))
             may_be_undefined = integrand.ops - {"num", "var", "add", "mul"}
@@ -154,8 +161,7 @@ class Expectations:
             parts.append(part if is_sure else ite(eq(mass, 0), 0, part))
         return add(*parts)
 
-    def _binomial(self, factors: list[Term], x: Term, law: Binomial) -> Term:
-        n, p = law.trials, law.chance
+    def _binomial(self, factors: list[Term], x: Term, n: Term, p: Term) -> Term:
         if set(factors) == {x}:
             k = len(factors)
             falling = [mul(*((n - i) * p for i in range(j))) for j in range(k + 1)]
@@ -164,8 +170,7 @@ class Expectations:
         if n.is_whole and n.value < MAX_OUTCOMES:
             last = int(n.value)
             masses = (comb(last, k) * p**k * (1 - p) ** (last - k) for k in range(last + 1))
-            outcomes = tuple((ZERO + k, mass) for k, mass in enumerate(masses))
-            return self._enumerated(integrand, x, Finite(outcomes))
+            return self._enumerated(integrand, x, [(number(k), m) for k, m in enumerate(masses)])
         if integrand.op == "ite" or any(y in self.laws for y in integrand.free - {x}):
             raise Beyond(f"the expectation of {integrand} has no closed form")
         j = fresh("k", integrand, n, p)
@@ -173,24 +178,23 @@ class Expectations:
         return call("sum", mass * substitute(integrand, {x: j}), j, 0, n)
 
     def _sample_mean(self, node: Term) -> Term:
-        x = variable(f"mean({node.args[0]}; {node.args[1]})")
+        x = self._named(f"mean({node.args[0]}; {node.args[1]})", node)
         self._require_unbound(node)
         self.means[x] = node
         self.laws[x] = self._law_of_mean(*node.args)
         return x
 
-    def _law_of_mean(self, term: Term, n: Term) -> Law:
+    def _law_of_mean(self, term: Term, n: Term) -> Term:
         laws = {x: self.laws[x] for x in term.free if x in self.laws}
-        gaussians = {x: law for x, law in laws.items() if isinstance(law, Gaussian)}
-        if gaussians == laws and (one := linear_law(term, gaussians)):
-            return Gaussian(one.mean, one.deviation / n**HALF)
-        match list(laws.items()):
-            case [(x, Finite(outcomes))] if n.is_whole and 0 < n.value <= 200:
-                count = int(n.value)
-                if comb(count + len(outcomes) - 1, count) <= MAX_OUTCOMES // 8:
-                    one_draw = [(substitute(term, {x: value}), mass) for value, mass in outcomes]
-                    return Finite(tuple(_multinomial(one_draw, count)))
-        return Unknown()
+        kinds = [law.op for law in laws.values()]
+        if {*kinds} <= {"gaussian"} and (one := gaussian.linear_law(term, laws)):
+            return call("gaussian", one.args[0], one.args[1] / n**HALF)
+        if kinds == ["discrete"] and n.is_whole and 0 < (count := int(n.value)) <= 200:
+            ((x, law),) = laws.items()
+            one_draw = [(substitute(term, {x: value}), mass) for value, mass in outcomes_of(law)]
+            if comb(count + len(one_draw) - 1, count) <= MAX_OUTCOMES // 8:
+                return law_on(_multinomial(one_draw, count))
+        return Term("arbitrary")
 
     def _by_linearity(self, factors: list[Term], integrand: Term) -> Term:
         self._require_existence(integrand)
@@ -206,14 +210,15 @@ class Expectations:
     def _require_existence(self, integrand: Term) -> None:
         """Only of a variable of unknown law is it a printed hypothesis that expectations exist."""
         written = substitute(integrand, {x: mean.args[0] for x, mean in self.means.items()})
-        known = {x for x in written.free if not isinstance(self.laws.get(x, Unknown()), Unknown)}
-        assumed = (written.free & self.laws.keys()) - known
+        random = written.free & self.laws.keys()
+        assumed = {x for x in random if self.laws[x].op == "arbitrary"}
+        known = random - assumed
         for condition in conjuncts(defined(to_core(written))):
             if condition.free & known and not condition.free & assumed:
                 raise Beyond(f"{integrand} may be undefined with positive probability")
-        unbounded = [x for x in known if isinstance(self.laws[x], Gaussian)]
+        unbounded = [x for x in known if self.laws[x].op == "gaussian"]
         is_chance = integrand.op == "ite" and integrand.args[1:] == (ONE, ZERO)
-        if not (assumed or is_chance or is_tame(written, unbounded)):
+        if not (assumed or is_chance or gaussian.is_tame(written, unbounded)):
             raise Beyond(f"the expectation of {integrand} may not exist")
 
     def _chance(self, event: Term) -> Term:
@@ -235,16 +240,22 @@ class Expectations:
         """`kind` is 1 for a probability, 0 for the mean of a square, and None for any other."""
         self._require_unbound(subject)
         if subject not in self.unknowns:
-            x = self.unknowns[subject] = fresh(name, *self.unknowns.values())
+            x = self.unknowns[subject] = self._named(name, subject)
             self.facts += {None: [], 0: [le(0, x)], 1: [le(0, x), le(x, 1)]}[kind]
         return self.unknowns[subject]
+
+    def _named(self, name: str, subject: Term) -> Term:
+        """One variable for each subject, although two may print alike, as the two kinds of E do."""
+        if (name, subject) not in self._names:
+            self._names[name, subject] = fresh(name, *self._taken, *self._names.values())
+        return self._names[name, subject]
 
     def _require_unbound(self, subject: Term) -> None:
         if subject.free & self._bound:
             raise Beyond(f"{subject} varies inside a sum, an integral, a limit or a derivative")
 
 
-def _multinomial(one_draw: list[tuple[Term, Term]], n: int) -> Iterator[tuple[Term, Term]]:
+def _multinomial(one_draw: list[Outcome], n: int) -> Iterator[Outcome]:
     for draws in combinations_with_replacement(range(len(one_draw)), n):
         counts = Counter(draws)
         orders = factorial(n) // prod(map(factorial, counts.values()))

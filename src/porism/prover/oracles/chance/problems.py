@@ -1,12 +1,10 @@
 """A problem about random variables as one about numbers, and its special cases."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 
-from porism.prover.oracles.chance.expectations import Expectations
+from porism.prover.oracles.chance.expectations import Expectations, law_on, outcomes_of
 from porism.prover.oracles.chance.polynomials import Beyond
-from porism.prover.syntax.distributions import Finite, Law, Unknown, support
-from porism.prover.syntax.problem import MAX_SIZE, Problem
-from porism.prover.syntax.random_reading import values_in
+from porism.prover.syntax.problem import MAX_SIZE, Problem, values_in
 from porism.prover.terms.core import (
     TRUE,
     Term,
@@ -19,24 +17,21 @@ from porism.prover.terms.core import (
     transform,
     variable,
 )
-from porism.prover.terms.logic import REALS, all_of, eq, lt
+from porism.prover.terms.logic import REALS, all_of, any_of, eq, integer, le, lt
 
 
 def lowered(
-    problem: Problem,
-    laws: Mapping[Term, Law],
-    disjoint_events: bool = False,
-    *,
-    count_values: bool = True,
+    problem: Problem, disjoint_events: bool = False, *, count_values: bool = True
 ) -> tuple[Problem, bool]:
     """The problem in numbers alone, and whether it says exactly what the original does."""
-    expectations = Expectations(laws, disjoint_events=disjoint_events)
+    laws, given = problem.law_of, (problem.statement, *problem.hypotheses)
+    expectations = Expectations(laws, *given, disjoint_events=disjoint_events)
     statement, *assumptions = map(expectations.lowered, (problem.statement, *problem.assumptions))
     if any(part.size > MAX_SIZE for part in (statement, *assumptions)):
         raise Beyond(f"written out, an expectation has more than {MAX_SIZE} nodes")
     free = free_variables(statement, *assumptions)
     values = [x for x in free if x in expectations.laws]
-    supports = [support(x, laws[x]) for x in values if x in laws]
+    supports = [_support(x, laws[x]) for x in values if x in laws]
     assumptions += [part for part in (*supports, *expectations.facts) if part is not TRUE]
     declared = {member.args[0] for member in problem.domains}
     new = [x for x in free_variables(statement, *assumptions) if x not in declared]
@@ -46,13 +41,23 @@ def lowered(
     return Problem(statement, domains, tuple(assumptions)), is_exact
 
 
-def on_points(
-    problem: Problem, laws: Mapping[Term, Law], points: int
-) -> tuple[Problem, Mapping[Term, Law]]:
+def _support(x: Term, law: Term) -> Term:
+    """The condition that the variable can take the value x."""
+    match law.op, law.args:
+        case "discrete", _:
+            return any_of(*(all_of(eq(x, value), lt(0, mass)) for value, mass in outcomes_of(law)))
+        case "successes", (n, p):
+            ends = any_of(eq(x, 0), lt(0, p)), any_of(eq(x, n), lt(p, 1))
+            return all_of(integer(x), le(0, x), le(x, n), *ends)
+    return TRUE
+
+
+def on_points(problem: Problem, points: int) -> Problem:
     """Give the variables of unknown law a joint law on so many points, with free values."""
-    unknown = [x for x, law in laws.items() if isinstance(law, Unknown)]
+    laws = problem.law_of
+    unknown = [x for x, law in laws.items() if law.op == "arbitrary"]
     if not unknown:
-        return problem, laws
+        return problem
     outcome, indices = variable("the outcome"), range(1, points + 1)
     masses = [variable(f"probability of outcome {i}") for i in indices[:-1]]
     masses.append(1 - add(*masses))
@@ -78,9 +83,9 @@ def on_points(
         return all_of(*(substitute(part, table) for table in tables))
 
     assumptions = (*map(specialised, problem.assumptions), *(lt(0, mass) for mass in masses))
-    law = Finite(tuple((number(i), mass) for i, mass in zip(indices, masses, strict=True)))
-    special = Problem(specialised(problem.statement), problem.domains, assumptions)
-    return special, {**laws, outcome: law}
+    drawn = call("drawn", outcome, law_on(zip(map(number, indices), masses, strict=True)))
+    statement = specialised(problem.statement)
+    return Problem(statement, problem.domains, assumptions, (*problem.laws, drawn))
 
 
 def sized(problem: Problem, n: int) -> Problem:
@@ -94,4 +99,4 @@ def sized(problem: Problem, n: int) -> Problem:
         return call("sample_mean", node.args[0], n)
 
     statement, *assumptions = (transform(p, pin) for p in (problem.statement, *problem.assumptions))
-    return Problem(statement, problem.domains, (*assumptions, *dict.fromkeys(sizes)))
+    return replace(problem, statement=statement, assumptions=(*assumptions, *dict.fromkeys(sizes)))

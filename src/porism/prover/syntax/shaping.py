@@ -3,25 +3,13 @@
 The readers write `add`, `mul`, `pow` and `le` for both. A 1×1 matrix may stand for its entry.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 
 from porism.prover.syntax.contraction import contracted
-from porism.prover.terms.core import (
-    HALF,
-    ONE,
-    RELATIONS,
-    ZERO,
-    Sort,
-    Term,
-    call,
-    family,
-    operands,
-    substitute,
-    transform,
-)
-from porism.prover.terms.matrix_notation import described
-from porism.prover.terms.matrix_operators import CLASSES, PROPERTIES
+from porism.prover.terms import core as terms
+from porism.prover.terms.core import ONE, ZERO, Sort, Term, call, operands, subterms, transform
+from porism.prover.terms.matrix_operators import CLASSES
 from porism.prover.terms.shapes import (
     SIZED,
     has_matrices,
@@ -36,10 +24,54 @@ from porism.prover.terms.shapes import (
 )
 
 MAX_POWER = 64
-OPEN_SIZE = Term("open size")  # That of a bare I, until a neighbour settles it.
+OPEN_SIZE = Term("open size")
 
-_NEED_SQUARES = {"inverse", "trace", "det", *PROPERTIES} - {"fullrank"}
-_NEED_SQUARES -= {"real_elements", "complex_elements"}
+_OF_MATRICES = {*CLASSES, *(o.name for o in terms.OPERATORS.values() if Sort.MATRIX in o.takes)}
+
+
+def with_shapes(term: Term, members: Sequence[Term], declared: set[str] | None = None) -> Term:
+    """A part of a problem, with its operations resolved. `declared` is given if it was a string."""
+    nodes = list(subterms(term, *members, inside=True)) if has_matrices(term, *members) else []
+    if not nodes and term.ops.isdisjoint(_OF_MATRICES):
+        return term
+    pairs = (t.args[-2:] for t in nodes if t.op in ("member", "parameter", *terms.QUANTIFIERS))
+    spaces = {
+        f: resolved(on.args[1], {})
+        for f, on in pairs
+        if on.op == "families" and on.args[1].op == "matrices"
+    }
+    if declared is None:
+        return resolved(term, spaces)
+    if "T" not in declared:
+        _refuse_a_power_for_a_transpose(term)
+    term = resolved(terms.substitute(term, {terms.IMAGINARY_UNIT: identity(OPEN_SIZE)}), spaces)
+    _refuse_undeclared_matrices(term, declared)
+    return term
+
+
+def _refuse_a_power_for_a_transpose(part: Term) -> None:
+    T = terms.variable("T")
+    for term in subterms(part, inside=True) if T in part.free else ():
+        if term.op == "pow" and term.args[1] is T and has_matrices(term.args[0]):
+            raise ValueError("is ^T a transpose or a power? Write A.T or Aᵀ, or give T a domain")
+
+
+def _refuse_undeclared_matrices(part: Term, declared: set[str]) -> None:
+    """With B taken for a number, A*B == B*A would be proved."""
+    capitals = {x for x in part.free if x.op == "var" and x.name[0].isupper()}
+    for term in subterms(part, inside=True):
+        if term.op == "scale" and term.args[1].op != "identity":
+            for factor in operands("mul", term.args[0]):
+                x = factor.args[0] if factor.op == "pow" else factor
+                if x in capitals and x.name not in declared:
+                    raise ValueError(
+                        f"is {x} a matrix or a number? Give it a domain: 'Matrix(n, n)' or 'Reals'"
+                    )
+
+
+def described(matrix: Term) -> str:
+    rows, columns = shape(matrix)
+    return f"{matrix}, which is {rows}×{columns}"
 
 
 def resolved(term: Term, spaces: Mapping[Term, Term]) -> Term:
@@ -68,7 +100,7 @@ def _resolve(term: Term, spaces: Mapping[Term, Term]) -> Term:
             return reduce(_plus if op == "add" else _times, args)
         if op == "pow" and is_matrix(args[0]) and not is_single(args[0]):
             return _power(args[0], _number(args[1]))
-        if op in RELATIONS:
+        if op in terms.RELATIONS:
             return _compared(op, *args)
         if op == "member" and is_matrix(args[0]) and args[1].op == "matrices":
             _alike(args[0], zeros_like(args[1]), "compare")
@@ -79,15 +111,11 @@ def _resolve(term: Term, spaces: Mapping[Term, Term]) -> Term:
 
 def _with_sorts(term: Term) -> Term:
     """Each argument as the sort that the operator takes, and in a shape that it takes."""
-    takes = term.operator.takes
+    if (sorts := term.operator.sorts(len(term.args))) is None:
+        return term
     casts = {Sort.NUMBER: _number, Sort.MATRIX: _matrix}
-    wanted = (
-        takes[min(place, len(takes) - 1)] if takes else None for place in range(len(term.args))
-    )
-    args = [
-        casts[sort](a) if sort in casts else a for sort, a in zip(wanted, term.args, strict=True)
-    ]
-    if term.op in _NEED_SQUARES and not is_square(args[0]):
+    args = [casts[s](arg) if s in casts else arg for s, arg in zip(sorts, term.args, strict=True)]
+    if term.operator.squares and not is_square(args[0]):
         raise ValueError(f"{term.op} needs a square matrix, not {described(args[0])}")
     if term.op in ("inner", "hadamard"):
         args[:] = _alike(args[0], args[1], f"take the {term.op} product of")
@@ -110,7 +138,7 @@ def _size(term: Term) -> Term:
 
 
 def _of_function(term: Term, spaces: Mapping[Term, Term]) -> Term:
-    f, *rest = (family(term.name, 1), *term.args) if term.op == "apply" else term.args
+    f, *rest = (terms.family(term.name, 1), *term.args) if term.op == "apply" else term.args
     if f.op == "table":
         return term.with_args((f.with_args((_number(f.args[0]), *f.args[1:])), *rest))
     if f not in spaces:
@@ -138,19 +166,14 @@ def _blocks(term: Term) -> Term:
             for j, cell in enumerate(row):
                 height = _known(shape(other)[0] for other in row)
                 width = _known(shape(other[j])[1] for other in rows)
-                is_blank = cell.op == "zeros" and OPEN_SIZE in cell.args
-                cell = (
-                    call("zeros", height, width)
-                    if is_blank
-                    else _fitted(cell, _known([height, width]))
-                )
-                if not {*shape(cell), height, width} & {OPEN_SIZE} and shape(cell) != (
-                    height,
-                    width,
-                ):
-                    raise ValueError(
-                        f"a block of shape {height}×{width} cannot be {described(cell)}"
-                    )
+                if cell.op == "zeros" and OPEN_SIZE in cell.args:
+                    cell = call("zeros", height, width)
+                else:
+                    cell = _fitted(cell, _known([height, width]))
+                is_settled = OPEN_SIZE not in (*shape(cell), height, width)
+                if is_settled and shape(cell) != (height, width):
+                    wanted = f"a block of shape {height}×{width}"
+                    raise ValueError(f"{wanted} cannot be {described(cell)}")
                 rows[i][j] = cell
     return Term("above", (Term("beside", row) for row in rows))
 
@@ -195,7 +218,7 @@ def _matrix(term: Term) -> Term:
 
 
 def _fitted(term: Term, wanted: Term) -> Term:
-    return substitute(term, {OPEN_SIZE: wanted}) if OPEN_SIZE.op in term.ops else term
+    return terms.substitute(term, {OPEN_SIZE: wanted}) if OPEN_SIZE.op in term.ops else term
 
 
 def _alike(left: Term, right: Term, verb: str) -> tuple[Term, Term]:
@@ -242,7 +265,7 @@ def _power(base: Term, exponent: Term) -> Term:
             f"a matrix takes whole and half powers up to {MAX_POWER}, not {exponent.value}"
         )
     if not exponent.is_whole:
-        base, exponent = call("root", base), exponent / HALF
+        base, exponent = call("root", base), 2 * exponent
     if exponent.value < 0:
         base, exponent = call("inverse", base), -exponent
     return base if exponent is ONE else call("mpow", base, exponent)
@@ -263,6 +286,4 @@ def _compared(op: str, left: Term, right: Term) -> Term:
         return call("meq", left, right) if op == "eq" else call("not", call("meq", left, right))
     if not is_square(left):
         raise ValueError(f"the Loewner order compares square matrices, not {described(left)}")
-    if op in ("le", "lt"):
-        return call(f"m{op}", left, right)
-    return Term("mle" if op == "ge" else "mlt", (right, left), "flipped")
+    return call(f"m{op}", left, right)
