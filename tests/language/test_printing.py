@@ -35,3 +35,12 @@ def test_a_variable_is_declared_once():
 def test_the_numbers_in_an_index_are_added_up():
     later = Table(z(i + 1), (i, 1, n))
     assert typeset(later(0) <= later(n - 1))[0] == r"z_{1} \leq z_{n}"
+
+
+def test_a_range_is_printed_from_its_first_integer():
+    """{1/2, 3/2, …} would be another set than the one that is decided."""
+    assert r"\left\{\left\lceil{\frac{1}{2}}" in typeset("ForAll(i >= 1, (i, 1/2, 5))")[0]
+    for statement in (ForAll(i >= x, (i, x, 9)), Sum(i, (i, n / 2, n)) >= 0):
+        assert "lceil" in typeset(statement, domains={n: Naturals0})[0]
+    assert "lceil" in typeset("k >= 0", domains={"k": "Range(x, 9)"})[1][0]
+    assert "lceil" not in typeset(Sum(k, (k, i + 1, n), (i, m, n)) >= 0, domains={m: Naturals0})[0]

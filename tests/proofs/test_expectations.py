@@ -169,3 +169,8 @@ def test_a_mean_is_not_known_by_how_it_prints(constant):
 
 def test_no_symbol_is_taken_for_an_expectation():
     assert decide(Eq(E(Y), sympy.Symbol("E[Y]")), timeout=60).verdict == "refuted"
+
+
+def test_nor_can_the_domain_of_a_number_restrict_a_law():
+    with pytest.raises(ValueError, match="cannot restrict Z"):
+        decide(Z >= 0, domains={t: sympy.Interval(0, Z)})

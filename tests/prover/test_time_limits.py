@@ -7,6 +7,7 @@ from porism.prover import decide
 from porism.prover.driver import worker
 from porism.prover.driver.decision import Verdict
 from porism.prover.oracles import budget
+from porism.prover.search import guesses
 
 
 def settle(problem, timeout):
@@ -25,7 +26,7 @@ def test_a_process_that_never_looks_at_the_clock_is_killed_and_replaced():
 
 def test_an_interruption_that_python_drops_is_repeated():
     dropped = 0
-    with budget.interrupting(0.01):
+    with guesses.interrupting(0.01):
         for _ in range(2):
             try:
                 for _ in range(10**9):

@@ -50,7 +50,7 @@ def _is_rational(node: Term) -> bool:
 
 def _algebra(facts: Facts, term: Term, *, asks_z3: bool) -> list[str]:
     """The oracles behind a question to z3 or a normal form, which may ask z3 for signs."""
-    nodes = list(subterms(term))
+    nodes = subterms(term)
     divides = any(node.op == "pow" and node.args[1].value < 0 for node in nodes)
     if not (asks_z3 or divides or "integer" in term.ops) and all(map(_is_rational, nodes)):
         return ["flint"]

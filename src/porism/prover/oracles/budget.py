@@ -1,7 +1,5 @@
 """Shares of CPU time, so that a busy machine gives each method the same effort as an idle one."""
 
-import signal
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,20 +35,3 @@ def allow(seconds: float) -> Iterator[None]:
         pass
     finally:
         _deadlines.pop()
-
-
-@contextmanager
-def interrupting(seconds: float) -> Iterator[None]:
-    """As `allow`, for Python code that never looks at the clock."""
-    with allow(seconds):
-        check()
-        if sys.platform == "win32":
-            yield
-            return
-        signal.signal(signal.SIGVTALRM, lambda *_: check())
-        try:
-            # It repeats, because Python drops an exception that is raised inside a finaliser.
-            signal.setitimer(signal.ITIMER_VIRTUAL, max(remaining(), 0.001), 0.05)
-            yield
-        finally:
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0)

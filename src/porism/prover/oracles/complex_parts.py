@@ -214,7 +214,7 @@ def real_proofs_apply(members: Sequence[Term], formulas: Iterable[Term]) -> bool
     """
     if not any(map(is_complex_matrix, members)):
         return True
-    nodes = list(subterms(*formulas, inside=True))
+    nodes = subterms(*formulas, inside=True)
     sizes = {n for term in nodes if term.op in SIZED for n in term.args}
     numbers = (member for member in members if member.args[0].op == "var")
     return (

@@ -122,7 +122,7 @@ class Facts:
         # The normal form of a stated `integer(t)` is True, which would tell z3 nothing.
         stated = (self.plain.term(f.args[0]) for f in written[1:] if f.op == "integer")
         formulas += (eq(t, call("floor", t)) for t in stated)
-        formulas += congruences(list(subterms(*formulas)))
+        formulas += congruences(subterms(*formulas))
         formulas += links(_atoms(*formulas))
         return conjuncts(*formulas)
 

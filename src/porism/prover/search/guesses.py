@@ -1,6 +1,9 @@
 """Ask sympy for antiderivatives and closed forms. Nothing that it says here is trusted."""
 
-from collections.abc import Callable
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import sympy
@@ -24,7 +27,7 @@ def guess(method: Callable[..., Any], facts: Facts, *args: Term) -> list[tuple[T
     key = (method, args, *symbols.values())
     if key not in _answers:
         answer = None
-        with budget.interrupting(SECONDS):
+        with interrupting(SECONDS):
             try:
                 raw = method(*(to_sympy(arg, symbols) for arg in args))
                 answer = _branches(to_core(Copier().read(sympy.piecewise_fold(_readable(raw)))))
@@ -61,3 +64,20 @@ def _branches(term: Term) -> list[tuple[Term, Term]]:
     condition, then, otherwise = term.args
     cases = ((condition, then), (negate(condition), otherwise))
     return [(all_of(case, c), value) for case, part in cases for c, value in _branches(part)]
+
+
+@contextmanager
+def interrupting(seconds: float) -> Iterator[None]:
+    """As `budget.allow`, for Python code that never looks at the clock."""
+    with budget.allow(seconds):
+        budget.check()
+        if sys.platform == "win32":
+            yield
+            return
+        signal.signal(signal.SIGVTALRM, lambda *_: budget.check())
+        try:
+            # It repeats, because Python drops an exception that is raised inside a finaliser.
+            signal.setitimer(signal.ITIMER_VIRTUAL, max(budget.remaining(), 0.001), 0.05)
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)

@@ -1,6 +1,7 @@
 """Closed forms of sums and products, and equations between those whose ranges overlap."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -26,15 +27,16 @@ from porism.prover.search.closing import (
 from porism.prover.search.guesses import guess
 from porism.prover.search.prover import Prover
 from porism.prover.terms.core import (
+    BINDERS,
     INFINITY,
     MINUS_INFINITY,
     ONE,
     ZERO,
     Term,
-    applications,
     call,
     fresh,
     substitute,
+    subterms,
 )
 from porism.prover.terms.logic import all_of, eq, integer, le, lt
 
@@ -133,3 +135,12 @@ def extended(prover: Prover, facts: Facts, long: Term, short: Term) -> Theorem:
     rest = prover.apply(facts, ranges.written_out, far, int(after.value or before.value))
     known = (extended(prover, facts, near, short), rest)
     return in_two(prover, facts, long, cut, *known[:: 1 if after.value else -1])
+
+
+def applications(*terms: Term) -> Iterator[Term]:
+    """Each entry of a family variable, inside binders too."""
+    for term in subterms(*(term for term in terms if "apply" in term.ops)):
+        if term.op == "apply":
+            yield term
+        elif term.op in BINDERS:
+            yield from applications(term.args[0])

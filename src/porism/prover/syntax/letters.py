@@ -51,7 +51,7 @@ def aliases(typed: Iterable[str], declared: Collection[str]) -> dict[str, str]:
 
 def with_eulers_number(parts: Sequence[Term], declared: Collection[str]) -> list[Term]:
     """An e of which nothing is said but e**x is Euler's number."""
-    e, nodes = variable("e"), list(subterms(*parts, inside=True))
+    e, nodes = variable("e"), subterms(*parts, inside=True)
     is_raised = any(t.op == "pow" and t.args[0] is e and not t.args[1].is_number for t in nodes)
     if not is_raised or "e" in declared or any(e in node.bound for node in nodes):
         return list(parts)
@@ -69,7 +69,7 @@ def with_eulers_number(parts: Sequence[Term], declared: Collection[str]) -> list
 
 def require_plain_names(parts: Sequence[Term], declared: Collection[str]) -> None:
     """xy beside x and y may be their product, and x_i in a sum over i may be an entry."""
-    nodes = list(subterms(*parts, inside=True))
+    nodes = subterms(*parts, inside=True)
     names = {node.name for node in nodes if node.operator.is_variable} | {*declared}
     for x in unknowns(*parts):
         if x.op not in ("var", "family") or x.name in declared or x.name in GREEK_NAMES:

@@ -136,7 +136,7 @@ class Family(Indexed):
 
     @property
     def name(self) -> str:
-        return str(self.args[0])
+        return str(self.args[0].name)
 
     @property
     def shown(self) -> Sequence[Any]:

@@ -179,7 +179,7 @@ def _members(x: Term, sets: list[Term], copier: Copier) -> list[Term]:
 def _with_matrices(declared: Sequence[Term], parts: Sequence[Term]) -> list[Term]:
     """A `member` for each matrix, and then for each of the other declared variables."""
     members = [resolved(member, {}) for member in declared]
-    nodes = list(subterms(*members, *parts, inside=True))
+    nodes = subterms(*members, *parts, inside=True)
     marked = [t for t in nodes if t.op == "complex_elements" or is_complex_matrix(t)]
     found: dict[str, Term] = {}
     for x in sorted((x for x in unknowns(*members, *parts) if is_matrix(x)), key=lambda x: x.name):
@@ -209,7 +209,7 @@ def _with_random_variables(problem: Problem) -> Problem:
     laws = problem.law_of
     if any(is_complex_set(member.args[1]) for member in problem.domains):
         raise ValueError("a statement with random variables takes real variables only")
-    own = [member for member in problem.domains if member.args[0] in laws]
+    own = [member for member in problem.domains if not member.free.isdisjoint(laws)]
     assumptions = (*(member for member in own if member.args[1] is not REALS), *problem.assumptions)
     for x in (x for hypothesis in assumptions for x in values_in(hypothesis, laws)):
         if x not in laws or laws[x].op != "arbitrary":

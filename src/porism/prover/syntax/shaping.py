@@ -31,7 +31,7 @@ _OF_MATRICES = {*CLASSES, *(o.name for o in terms.OPERATORS.values() if Sort.MAT
 
 def with_shapes(term: Term, members: Sequence[Term], declared: set[str] | None = None) -> Term:
     """A part of a problem, with its operations resolved. `declared` is given if it was a string."""
-    nodes = list(subterms(term, *members, inside=True)) if has_matrices(term, *members) else []
+    nodes = subterms(term, *members, inside=True) if has_matrices(term, *members) else []
     if not nodes and term.ops.isdisjoint(_OF_MATRICES):
         return term
     pairs = (t.args[-2:] for t in nodes if t.op in ("member", "parameter", *terms.QUANTIFIERS))

@@ -1,6 +1,7 @@
 """Typeset whole problems, definitions and objects. No tidying here changes a meaning."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from math import inf
 from typing import Any
 
@@ -9,11 +10,14 @@ from porism.prover.syntax.latex import confined, has_sizes, tex
 from porism.prover.syntax.problem import Problem
 from porism.prover.syntax.shaping import with_shapes
 from porism.prover.terms import core as terms
-from porism.prover.terms.core import Sort, Term, call, family, substitute, transform
+from porism.prover.terms.core import Sort, Term, call, substitute, transform
 from porism.prover.terms.definitions import Notion
 from porism.prover.terms.logic import INTEGERS, NATURALS, NATURALS0, REALS
 
 _LEAST = {INTEGERS: -inf, NATURALS0: 0, NATURALS: 1}
+_WHOLE = {*_LEAST, *(Term("set", name=name) for name in ("Even", "Odd", "Primes"))}
+_DECLARING = ("member", "parameter", "mean", "chance", *terms.QUANTIFIERS)
+_FIRST = {"range": 0, "sum": 2, "msum": 2, "product": 2, "count": 2}  # where an index starts
 
 
 def typeset_problem(problem: Problem) -> tuple[str, tuple[str, ...]]:
@@ -21,7 +25,7 @@ def typeset_problem(problem: Problem) -> tuple[str, tuple[str, ...]]:
     groups: dict[Term, list[Term]] = {}
     declared = {member.args[0] for member in problem.domains}
     for member in _narrowest(problem.domains):
-        groups.setdefault(member.args[1], []).append(member.args[0])
+        groups.setdefault(_tidied(member.args[1], problem.domains), []).append(member.args[0])
     given = terms.unknowns(problem.statement, *problem.hypotheses)
     for f in (x for x in given if x.op == "family" and x not in declared):
         groups.setdefault(Term("families", [REALS] * (terms.arity(f) + 1)), []).append(f)
@@ -53,6 +57,7 @@ def typeset_object(node: Any) -> str:
     return _latex(with_shapes(copier.read(node), copier.members), copier.members)
 
 
+@lru_cache(maxsize=1000)
 def typeset_definition(notion: Notion) -> str:
     """The name with its parameters, and what it stands for."""
     declared = [call("member", *pair) for pair in zip(*notion[2:4], strict=True)]
@@ -75,24 +80,47 @@ def typeset_definition(notion: Notion) -> str:
     return rf"{start}, \qquad {later}"
 
 
-def _latex(term: Term, members: Iterable[Term]) -> str:
-    """A family that is declared with sizes, in the term or in `members`, gets subscripts."""
-    term = transform(term, _with_plain_indices)
-    if "apply" not in term.ops:
-        return tex(term)
-    indexed = set()
-    for node in terms.subterms(term, *members, inside=True):
-        if node.op in ("member", "parameter", "mean", "chance", *terms.QUANTIFIERS):
-            x, over = node.args[-2:]
-            if x.op == "family" and (over.sort is Sort.LAW or has_sizes(over)):
-                indexed.add(x.name)
+def _latex(term: Term, members: Sequence[Term]) -> str:
+    return tex(_tidied(term, members))
+
+
+def _tidied(term: Term, members: Sequence[Term]) -> Term:
+    """The same term, as it is best read beside what it and the `members` declare."""
+    if term.ops.isdisjoint({"apply", "at", "use", *_FIRST}):
+        return term
+    nodes = terms.subterms(term, *members, inside=True)
+    pairs = [node.args[-2:] for node in nodes if node.op in _DECLARING]
+    sized = {x for x, over in pairs if over.sort is Sort.LAW or has_sizes(over)}
+    whole = {x for x, over in pairs if over.op == "range" or over in _WHOLE}
+    whole.update(x for node in nodes if node.op in _FIRST for x in node.bound)
+    reals = {x for x, _ in pairs if x.op == "var"} - whole
 
     def rule(node: Term) -> Term:
-        if node.op == "apply" and node.name in indexed:
-            return call("at", family(node.name, len(node.args)), *node.args)
-        return node
+        args = list(node.args)
+        if node.op in ("apply", "at", "use"):
+            args = list(map(_added_up, args))
+        if node.op == "apply" and node.family in sized:  # It gets subscripts.
+            return call("at", node.family, *args)
+        if node.op in _FIRST and _may_be_fractional(first := args[_FIRST[node.op]], reals):
+            # {a, a + 1, …} would not say that the range has the integers from a on.
+            args[_FIRST[node.op]] = call("ceiling", first)
+        return node.with_args(args)
 
-    return tex(transform(term, rule))
+    return transform(term, rule)
+
+
+def _added_up(index: Term) -> Term:
+    """z(0 + 1) as z(1), and z((L − 1) + 1) as z(L)."""
+    numbers = [part for part in terms.operands("add", index) if part.is_number]
+    return terms.add(index) if len(numbers) > 1 else index
+
+
+def _may_be_fractional(term: Term, reals: set[Term]) -> bool:
+    if term.op in ("add", "mul", "pow", "abs", "max", "min"):
+        divides = term.op == "pow" and term.args[1].value < 0
+        return divides or any(_may_be_fractional(arg, reals) for arg in term.args)
+    is_real = term in reals or (term.operator.slope and not term.operator.jumps) or term is terms.PI
+    return bool(is_real) or term.value.denominator > 1
 
 
 def _apart_from(given: Sequence[Term], term: Term) -> Term:
@@ -108,16 +136,6 @@ def _apart_from(given: Sequence[Term], term: Term) -> Term:
         return node.with_args((substitute(body, {x: renamed}), renamed, *outside))
 
     return transform(term, rule)
-
-
-def _with_plain_indices(node: Term) -> Term:
-    """z(0 + 1) as z(1), and z((L − 1) + 1) as z(L)."""
-
-    def folded(index: Term) -> Term:
-        numbers = [part for part in terms.operands("add", index) if part.is_number]
-        return terms.add(index) if len(numbers) > 1 else index
-
-    return node.with_args(map(folded, node.args)) if node.op in ("apply", "at", "use") else node
 
 
 def _narrowest(members: Sequence[Term]) -> list[Term]:

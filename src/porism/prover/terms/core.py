@@ -8,7 +8,7 @@ helpers and operators fold constants, which keeps the value wherever the operand
 from __future__ import annotations
 
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
@@ -106,7 +106,7 @@ class Term:
         cls, op: str, args: Iterable[Term] = (), name: str = "", value: Fraction = Fraction(0)
     ) -> Term:
         args = tuple(args)
-        key = (op, args, name, value.numerator, value.denominator)
+        key = (op, name, value.as_integer_ratio(), *map(id, args))  # A term keeps its args alive.
         term = _interned.get(key)
         if term is None:
             term = super().__new__(cls)
@@ -182,7 +182,8 @@ class Term:
         return self.op == "num" and self.value.denominator == 1
 
     def with_args(self, args: Iterable[Term]) -> Term:
-        return Term(self.op, args, self.name, self.value)
+        args = tuple(args)
+        return self if args == self.args else Term(self.op, args, self.name, self.value)
 
     def __add__(self, other: Operand) -> Term:
         return add(self, other)
@@ -337,19 +338,18 @@ def ordered(terms: Iterable[Term]) -> list[Term]:
     return sorted(terms, key=lambda term: (term.size, term.name, hash(term)))
 
 
-def subterms(*terms: Term, inside: bool = False) -> Iterator[Term]:
+def subterms(*terms: Term, inside: bool = False) -> list[Term]:
     """Each distinct subterm, inner ones first. `inside` enters binders and definitions too."""
-    seen: set[Term] = set()
+    found: dict[int, Term] = {}
 
-    def visit(term: Term) -> Iterator[Term]:
-        if term not in seen:
-            seen.add(term)
-            for arg in term.args if inside else term.outside:
-                yield from visit(arg)
-            yield term
+    def visit(terms: tuple[Term, ...]) -> None:
+        for term in terms:
+            if id(term) not in found:
+                visit(term.args if inside else term.outside)
+                found[id(term)] = term
 
-    for term in terms:
-        yield from visit(term)
+    visit(terms)
+    return list(found.values())
 
 
 def unknowns(*terms: Term) -> list[Term]:
@@ -360,15 +360,6 @@ def unknowns(*terms: Term) -> list[Term]:
 def free_variables(*terms: Term) -> list[Term]:
     """The free variables that are numbers."""
     return [x for x in unknowns(*terms) if x.op == "var"]
-
-
-def applications(*terms: Term) -> Iterator[Term]:
-    """Each entry of a family variable, inside binders too."""
-    for term in subterms(*(term for term in terms if "apply" in term.ops)):
-        if term.op == "apply":
-            yield term
-        elif term.op in BINDERS:
-            yield from applications(term.args[0])
 
 
 def fresh(hint: str | Term, *avoid: Term) -> Term:
@@ -382,13 +373,13 @@ def fresh(hint: str | Term, *avoid: Term) -> Term:
 
 def transform(term: Term, rule: Callable[[Term], Term]) -> Term:
     """Apply the rule to every node, from the leaves up. A definition is a leaf."""
-    done: dict[Term, Term] = {}
+    done: dict[int, Term] = {}
 
     def visit(node: Term) -> Term:
-        if node not in done:
+        if id(node) not in done:
             is_leaf = not node.args or node.op == "definition"
-            done[node] = rule(node if is_leaf else node.with_args(map(visit, node.args)))
-        return done[node]
+            done[id(node)] = rule(node if is_leaf else node.with_args(map(visit, node.args)))
+        return done[id(node)]
 
     return visit(term)
 

@@ -39,6 +39,7 @@ class Notion(NamedTuple):
         return cls(definition.name, body, parameters, domains, implicit, latex.name, words.name)
 
     @property
+    @lru_cache(maxsize=2000)  # noqa: B019
     def term(self) -> Term:
         if loose := self.body.free - set(self.parameters):
             raise ValueError(f"{self.name} does not have {min(map(str, loose))} as a parameter")

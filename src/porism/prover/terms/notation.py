@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from porism.prover.terms.core import HALF, MINUS_ONE, ONE, Term, add, operands, variable
 from porism.prover.terms.shapes import cells
 
-_SUMS = {"add", "madd", "sum", "msum", "ite"}
+_SUMS = {"add", "madd", "ite", "sum", "msum", "product", "maxover", "minover", "integral", "limit"}
 _PRODUCTS = {"mmul", "scale", "scalar", "kron", "hadamard"}
 _POWERS = {"transpose", "adjoint", "inverse", "root", "mpow"}
 _LOOSER = {"s": set(), "f": _SUMS | _PRODUCTS, "b": _SUMS | _PRODUCTS | _POWERS}

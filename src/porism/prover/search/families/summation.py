@@ -19,12 +19,12 @@ from porism.prover.oracles.renaming import standard
 from porism.prover.search.families import instances
 from porism.prover.search.families.numbers import as_numbers, atoms, evident, quickly
 from porism.prover.search.prover import Prover
+from porism.prover.search.sums import applications
 from porism.prover.terms.core import (
     ONE,
     ZERO,
     Term,
     add,
-    applications,
     call,
     fresh,
     mul,

@@ -20,8 +20,8 @@ from porism.prover.syntax.coq.types import (
     index_type,
     indices_for,
     is_span,
-    summands,
     type_of,
+    used_as_indices,
 )
 from porism.prover.terms.core import (
     HALF,
@@ -31,7 +31,6 @@ from porism.prover.terms.core import (
     Term,
     arity,
     entry,
-    family,
     fresh,
     mul,
     number,
@@ -49,7 +48,6 @@ _FUNCTIONS |= {"sin": "sin", "cos": "cos", "atan": "atan"}
 _RANGES = {"sum": "Sum", "product": "Product", "maxover": "MaxOver", "minover": "MinOver"}
 _RANGES |= {"count": "Count"}
 _SIGNS = {"lt": "<", "le": "<=", "eq": "=", "ne": "<>"}
-_TAKE_INDICES = ("at", "binomial", "factorial", "kroneckerdelta", "subsets")
 
 
 @dataclass(frozen=True)
@@ -145,7 +143,7 @@ class Exporter:
             return self.truth(le(1, x) if domain is NATURALS else TRUE, scope)
         if are_nats(scope, x) and is_span(domain) and domain.args[1] is not INFINITY:
             low, high, _ = domain.args
-            return self._within(self.index(x, scope), *self._ends(low, high, scope))
+            return coq.within(self.index(x, scope), *self._ends(low, high, scope))
         meaning = membership(x, domain)
         if meaning.op == "member":
             raise ValueError(f"the set {domain} is beyond the export")
@@ -289,10 +287,6 @@ class Exporter:
         skips_zero = low.is_number and low.value >= 1
         return self.index(low, scope), self.index(high, scope, or_below=skips_zero)
 
-    def _within(self, i: Piece, low: Piece, high: Piece) -> Piece:
-        text = " <= ".join(coq.unmarked(part).at(SUM) for part in (low, i, high))
-        return coq.built(f"({text})%nat", coq.ATOM, low, i, high)
-
     def _over_range(
         self, op: str, body: Term, i: Term, ends: tuple[Piece, Piece], scope: Scope
     ) -> Piece:
@@ -301,7 +295,7 @@ class Exporter:
         whole = applied(_RANGES[op], *map(coq.unmarked, ends), coq.function(name, each))
         if op in ("maxover", "minover"):
             whole = whole.needing(coq.between_nats(ends[0], "<=", ends[1]))
-        guard = self._within(Piece(name), *ends).bare
+        guard = coq.within(Piece(name), *ends).bare
         return whole.needing(coq.for_all(f"({name} : nat)", coq.arrow(guard, each.condition)))
 
     # Families, laws and definitions
@@ -325,7 +319,7 @@ class Exporter:
         return coq.function(binders, each).needing(coq.for_all(binders, each.condition))
 
     def _entry(self, term: Term, scope: Scope) -> Piece:
-        x = term if term.op == "var" else family(term.name, len(term.args))
+        x = term if term.op == "var" else term.family
         return self._at(Piece(self.names.of(x, x.name)), term.args, scope[x], scope)
 
     def _at(self, head: Piece, indices: Sequence[Term], kind: Type, scope: Scope) -> Piece:
@@ -405,7 +399,7 @@ class Exporter:
         notion = Notion.of(definition)
         declared = zip(notion.parameters, notion.domains, strict=True)
         scope = {x: type_of(x, [domain], {}) for x, domain in declared}
-        for x in self._used_as_indices(notion.body, scope):
+        for x in used_as_indices(notion.body, scope, lambda d: self._define(d).parameters):
             scope[x] = scope[x][:-1] + NAT
         gives = self._type(notion.body, scope)[:-1] + REAL
         body, binders = self.value(notion.body, gives, scope), self.binders(list(scope), scope)
@@ -416,27 +410,6 @@ class Exporter:
             self.definitions.append((condition, binders, body.condition.text))
         known = _Defined(name, tuple(scope.values()), gives, condition, body.is_narrowed)
         return self._defined.setdefault(definition, known)
-
-    def _used_as_indices(self, term: Term, scope: Scope) -> set[Term]:
-        """A choice of types only: a wrong one makes a statement harder, and never weaker."""
-        places: Sequence[Term] = ()
-        if term.op == "use":
-            kinds = self._define(term.args[0]).parameters
-            places = [x for x, kind in zip(term.args[1:], kinds, strict=True) if kind[-1:] == NAT]
-        elif term.op in _RANGES or term.op == "range":
-            places = term.outside
-        elif term.op in ("iid", "recur"):
-            places = term.args[-1:]
-        elif term.op == "apply":
-            kind = scope.get(family(term.name, len(term.args)), NAT * len(term.args))
-            places = [x for x, of in zip(term.args, kind, strict=False) if (of,) == NAT]
-        elif term.op in _TAKE_INDICES:
-            places = [x for x in term.args if x.sort is Sort.NUMBER]
-        found = {x for place in places for x in summands(place)}
-        inside = (
-            self._used_as_indices(part, scope) for part in term.args if part.op != "definition"
-        )
-        return found.union(*inside) & term.free
 
 
 def _is_reciprocal(factor: Term) -> bool:

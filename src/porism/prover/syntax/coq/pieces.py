@@ -83,6 +83,11 @@ def between_nats(left: Piece, sign: str, right: Piece) -> Piece:
     return in_nat(infix(unmarked(left), sign, unmarked(right), RELATION))
 
 
+def within(i: Piece, low: Piece, high: Piece) -> Piece:
+    text = " <= ".join(unmarked(part).at(SUM) for part in (low, i, high))
+    return built(f"({text})%nat", ATOM, low, i, high)
+
+
 def conjunction(*parts: Piece) -> Piece:
     return _joined(r" /\ ", AND, [part for part in parts if part != TRUTH], TRUTH)
 

@@ -1,8 +1,8 @@
 """Which variables are natural numbers in Coq, and which are real."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from porism.prover.terms.core import ONE, Term, arity, entry, family, fresh
+from porism.prover.terms.core import ONE, Sort, Term, arity, entry, fresh
 from porism.prover.terms.logic import NATURALS, NATURALS0
 
 Type = tuple[str, ...]  # the types of the indices, then that of the value
@@ -49,8 +49,7 @@ def are_nats(scope: Scope, *terms: Term) -> bool:
         if term.op in ("add", "mul", "pow", "mod"):
             return all(map(is_nat, term.args))
         if term.op in ("var", "apply"):
-            x = term if term.op == "var" else family(term.name, len(term.args))
-            return scope.get(x, REAL)[-1:] == NAT
+            return scope.get(term if term.op == "var" else term.family, REAL)[-1:] == NAT
         return term.is_whole and 0 <= term.value <= LARGEST_NAT
 
     return all(map(is_nat, terms))
@@ -60,8 +59,32 @@ def is_span(domain: Term) -> bool:
     return domain.op == "range" and domain.args[2] is ONE
 
 
-def summands(term: Term) -> list[Term]:
+def used_as_indices(term: Term, scope: Scope, takes: Callable[[Term], Sequence[Type]]) -> set[Term]:
+    """A choice of types only: a wrong one makes a statement harder, and never weaker.
+
+    `takes` gives the types of a definition's parameters.
+    """
+    places: Sequence[Term] = ()
+    match term.op, term.args:
+        case "use", (definition, *arguments):
+            kinds = zip(arguments, takes(definition), strict=True)
+            places = [x for x, kind in kinds if kind[-1:] == NAT]
+        case "sum" | "product" | "maxover" | "minover" | "count" | "range", _:
+            places = term.outside
+        case "iid" | "recur", (*_, count):
+            places = [count]
+        case "apply", indices:
+            kind = scope.get(term.family, NAT * len(indices))
+            places = [x for x, of in zip(indices, kind, strict=False) if (of,) == NAT]
+        case "at" | "binomial" | "factorial" | "kroneckerdelta" | "subsets", parts:
+            places = [x for x in parts if x.sort is Sort.NUMBER]
+    found = {x for place in places for x in _summands(place)}
+    inside = (used_as_indices(part, scope, takes) for part in term.args if part.op != "definition")
+    return found.union(*inside) & term.free
+
+
+def _summands(term: Term) -> list[Term]:
     """The variables of which an index is a sum or product."""
     if term.op in ("add", "mul") or (term.op == "pow" and term.args[0].is_whole):
-        return [x for part in term.args for x in summands(part)]
-    return [family(term.name, len(term.args)) if term.op == "apply" else term]
+        return [x for part in term.args for x in _summands(part)]
+    return [term.family if term.op == "apply" else term]
