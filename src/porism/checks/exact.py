@@ -1,5 +1,6 @@
 """Evidence in exact arithmetic: comparisons without tolerance, and certificates."""
 
+from operator import eq, ge, gt, le, lt
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,13 @@ from porism.checks import arrays, certificates, decisions, hypotheses
 from porism.checks.calculation import Calculation, Steps
 from porism.checks.formulas import Values, exact_number, latex_of, require_values, substitute
 from porism.checks.instances import Instances
+from porism.checks.points import with_sizes
 from porism.checks.trial import outcome_of, truth_value
 from porism.ledger.evidence import Comparison, Covers, Kind, Outcome
 from porism.recheck.kinds import Rejected
 
 RELATIONS = {"=": sympy.Eq, "≤": sympy.Le, "≥": sympy.Ge, "<": sympy.Lt, ">": sympy.Gt}
+ON_INTEGERS = {"=": eq, "≤": le, "≥": ge, "<": lt, ">": gt}
 REACHES = (Covers.STEP, Covers.INSTANCE, Covers.ANALOGUE, Covers.STATEMENT)
 LONGEST_SHOWN = 60
 
@@ -85,7 +88,8 @@ class Exact(Instances):
         found = calculation.result if calculation else found
         self._notice(found, claimed)
         values = _exact_values(at or {})
-        left, right = _entries(found, values), _entries(claimed, values)
+        sized = with_sizes(values)
+        left, right = _entries(found, sized), _entries(claimed, sized)
         if left.size == 0 or (right.ndim and right.shape != left.shape):
             raise ValueError(f"'{label}' cannot compare shape {left.shape} with {right.shape}")
         if calculation and left.ndim:
@@ -154,7 +158,8 @@ def _exact_values(at: Values) -> Values:
 
 def _entries(value: Any, at: Values) -> np.ndarray[Any, Any]:
     def entry(raw: Any) -> sympy.Expr:
-        number = exact_number(raw)
+        if (number := exact_number(raw)).is_Rational:
+            return number
         require_values(number, at)
         number = substitute(number, at)
         if number.has(sympy.nan, sympy.zoo) or number.is_infinite:
@@ -175,7 +180,7 @@ def _nested(value: Any) -> Any:
 
 def _relate(a: sympy.Expr, relation: str, b: sympy.Expr) -> Outcome:
     if a.is_Rational and b.is_Rational:
-        return outcome_of(bool(RELATIONS[relation](a, b)))
+        return outcome_of(ON_INTEGERS[relation](a.p * b.q, b.p * a.q))
     return decisions.outcome(decisions.decide_once(RELATIONS[relation](a, b, evaluate=False)))
 
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from sympy.logic.boolalg import Boolean
 
 from porism.checks import arrays
-from porism.checks.points import Point, Values, with_sizes
+from porism.checks.points import Point, Values, text_of, with_sizes
 from porism.prover.bridges.arrays import ArrayEvaluator, Options, as_float
 from porism.prover.bridges.to_sympy import to_sympy
 from porism.prover.oracles.evaluation import PRECISIONS, Evaluator, Truth, Undefined, Unknown
@@ -61,7 +61,7 @@ def exact_number(value: Any) -> sympy.Expr:
 
 
 def require_values(formula: sympy.Basic, at: Values) -> None:
-    missing = sorted(map(str, formula.free_symbols - set(with_sizes(at))))
+    missing = sorted(map(text_of, formula.free_symbols - with_sizes(at).keys()))
     if missing:
         raise ValueError(f"at= has no value for {', '.join(missing)} in {formula}")
 

@@ -23,8 +23,6 @@ from porism.prover.syntax.substitution import confined, membership, symbols_in
 SECONDS_TO_CONFIRM = 30.0
 CANCELLED = "a hypothesis fails here, though cancellation hides that in floats"
 
-_symbols_in = lru_cache(maxsize=4096)(symbols_in)
-
 
 @dataclass(frozen=True)
 class Admission:
@@ -62,7 +60,7 @@ def rounding_in(relation: Any, at: Values) -> float:
     return max(
         (
             arrays.rounding(at[x]) * (1 if is_number(x) else _growth(at[x]))
-            for x in _symbols_in(relation) & set(at)
+            for x in symbols_in(relation) & set(at)
         ),
         default=0.0,
     )

@@ -42,6 +42,8 @@ class Numbers:
 
     @cached_property
     def is_exact(self) -> bool:
+        if getattr(getattr(self.given, "dtype", None), "kind", "") in ("b", "i", "u"):
+            return True
         return all(entry is not None for entry in self._rationals.flat)
 
     def exactly(self, place: tuple[int, ...]) -> fmpq:
@@ -66,13 +68,20 @@ class Sized(dict[Any, Any]):
 
     def __init__(self, values: Values) -> None:
         super().__init__(values)
-        self.by_name = {text_of(key): (key, value) for key, value in values.items()}
-        self._read: dict[str, Numbers] = {}
+        self._read: dict[Any, Numbers] = {}
 
-    def numbers(self, name: str) -> Numbers:
-        if name not in self._read:
-            self._read[name] = Numbers(self.by_name[name][1], f"the value of {name} in at=")
-        return self._read[name]
+    @cached_property
+    def by_name(self) -> dict[str, tuple[Any, Any]]:
+        return {text_of(key): (key, value) for key, value in self.items()}
+
+    def numbers(self, key: Any) -> Numbers:
+        if key not in self._read:
+            self._read[key] = Numbers(self[key], f"the value of {text_of(key)} in at=")
+        return self._read[key]
+
+    def shape_of(self, key: Any) -> tuple[int, ...]:
+        array = self[key] if hasattr(self[key], "shape") else self.numbers(key).floats
+        return tuple(array.shape)
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -119,7 +128,7 @@ class Point:
             if x.op == "family" and callable(value):
                 self.functions[x] = value
                 continue
-            self.numbers[x] = sized.numbers(x.name)
+            self.numbers[x] = sized.numbers(key)
             if x.op == "family":
                 self.grids[x] = Grid(self.numbers[x].floats, _firsts(key, x, self.numbers[x], at))
             elif x.op != "var":  # A matrix, or a sequence of them from index 0 on.
@@ -176,18 +185,18 @@ def with_sizes(at: Values) -> Sized:
     """The values, and the sizes that the arrays among them imply. A flat array is a column."""
     if isinstance(at, Sized):
         return at
-    values, lengths = dict(at), []
+    values, lengths = Sized(at), []
     for x, value in at.items():
         if isinstance(x, sympy.MatrixSymbol):
-            shape = _shape(value, x)
+            shape = values.shape_of(x)
             if len(shape) not in (1, 2):
                 raise ValueError(f"a matrix in at= needs rows and columns, not the shape {shape}")
             lengths += [(x, n, found) for n, found in zip(x.shape, (*shape, 1), strict=False)]
         elif isinstance(x, Iterates) and not callable(value):
-            member = (*_shape(value, x)[1:], 1)
+            member = (*values.shape_of(x)[1:], 1)
             lengths += [(x, n, found) for n, found in zip(x.domain.shape, member, strict=False)]
         elif isinstance(x, Family) and not callable(value):
-            if len(shape := _shape(value, x)) != len(x.shown):
+            if len(shape := values.shape_of(x)) != len(x.shown):
                 raise ValueError(f"{x} has {len(x.shown)} indices, but at= gives it {shape}")
             ranges = [
                 pair
@@ -203,14 +212,7 @@ def with_sizes(at: Values) -> Sized:
         known = {s: sympy.sympify(int(values[s])) for s in size.free_symbols if s in values}
         if (wanted := size.xreplace(known)).is_number and wanted != found:
             raise ValueError(f"{x} has {size} = {wanted} entries, but at= gives {found}")
-    return Sized(values)
-
-
-def _shape(value: Any, x: Any) -> tuple[int, ...]:
-    shape = (
-        value.shape if hasattr(value, "shape") else as_array(value, f"{text_of(x)} in at=").shape
-    )
-    return tuple(shape)
+    return values
 
 
 def _is_formula(value: Any) -> bool:

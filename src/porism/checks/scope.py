@@ -8,6 +8,7 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
+from porism.checks.points import text_of
 from porism.declare.statement import Statement
 from porism.declare.tacit import tacit
 from porism.language import Family
@@ -85,7 +86,7 @@ def scope_of(
     symbols = {n: x for n, x in symbols.items() if isinstance(x, sympy.Basic)}
     random = {name for name, x in symbols.items() if hasattr(x, "pspace")}
     merged = {n if n in random else symbols.get(n, sympy.Symbol(n)): s for n, s in sets.items()}
-    for x in sorted(mentioned | symbols_in(*borrowed), key=str):
+    for x in sorted(mentioned | symbols_in(*borrowed), key=text_of):
         if isinstance(x, sympy.Symbol) and x.name not in sets:
             merged[x] = sympy.Complexes if x.is_complex and not x.is_real else sympy.Reals
     for matrix in mentioned - set(merged):
@@ -108,7 +109,7 @@ def _implied(claim: Statement, reach: Covers, names: set[str]) -> list[Any]:
 
 
 def names_in(*parts: Any) -> set[str]:
-    names = set(map(str, symbols_in(*parts)))
+    names = set(map(text_of, symbols_in(*parts)))
     for part in parts:
         if isinstance(part, str):
             names |= spellings_in(part)

@@ -70,7 +70,7 @@ class Symbolic(Argument):
             scope, goal = scope.assuming(*goal.near_the_limit(beyond)), goal.with_constant(constant)
 
         if (using or constant is not None) and not is_met_by_a_lemma(scope, using):
-            self._require_consistency()
+            self._require_consistency(in_words=rests_on_words(using))
         if (found := self._decide(label, goal, scope, using, timeout)) is None:
             return False
         decision, informed = found
@@ -189,7 +189,7 @@ class Symbolic(Argument):
 
     def conclude(self, text: str) -> None:
         """The written step that joins the others into the whole statement, for all values."""
-        self._require_consistency()
+        self._require_consistency(in_words=True)
         self._record(text, Covers.DERIVATION, Outcome.UNCHECKED)
 
     def _assert(
@@ -234,10 +234,11 @@ class Symbolic(Argument):
                 )
         return ""
 
-    def _require_consistency(self) -> None:
+    def _require_consistency(self, *, in_words: bool) -> None:
         """Each step sees only some hypotheses, so a conflict among them all could go unseen."""
         claim = self._trial.statement
-        if claim.assumptions or claim.domains:
+        is_left_to_coq = in_words and self._trial.has_coq_proof  # whose gate asks for an instance
+        if (claim.assumptions or claim.domains) and not is_left_to_coq:
             decision = decide_once(NOTHING, claim.domains, claim.assumptions)
             found = decisions.outcome(decision)
             if found is not Outcome.AGREES:

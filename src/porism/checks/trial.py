@@ -37,6 +37,7 @@ class Trial:
     keeps_hypotheses: bool = True  # a control may leave them on purpose
     uses: tuple[str, ...] = ()
     lemmas: tuple[Premise, ...] = ()
+    has_coq_proof: bool = False  # then nothing rests on a written argument
     render: Callable[..., str] = drawn
     relied_on: set[Any] = field(default_factory=set)  # the claims that its steps took as premises
     steps: list[Step] = field(default_factory=list)
@@ -54,7 +55,7 @@ class Trial:
 
     def variant(self, statement: Statement, *, keeps_hypotheses: bool = True) -> "Trial":
         """A fresh call of the same check, for a control or a mutant."""
-        return Trial(statement, True, keeps_hypotheses, uses=self.uses, lemmas=self.lemmas)
+        return Trial(statement, True, keeps_hypotheses, self.uses, self.lemmas, self.has_coq_proof)
 
     def with_formula(self, formula: sympy.Basic) -> "Trial":
         return self.variant(dataclasses.replace(self.statement, formula=formula))

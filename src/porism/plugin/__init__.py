@@ -23,6 +23,7 @@ from porism.plugin.fixtures import (
     statistical,
     symbolic,
 )
+from porism.plugin.garbage import collect_less_often
 from porism.plugin.options import MARKERS, add_options, is_exploring, shelf_of
 from porism.plugin.restart import restart_if_misled
 
@@ -55,6 +56,7 @@ def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.It
         from porism.plugin.borrowing import borrowed_items
         from porism.prover.driver.memory import keeping
 
+        collect_less_often(session.config)
         stack = ExitStack()
         stack.enter_context(keeping(shelf_of(session.config, "proofs")))
         session.config.add_cleanup(stack.close)

@@ -10,6 +10,7 @@ from porism.checks.trial import Trial
 from porism.declare.claim import Declaration
 from porism.plugin import coq
 from porism.plugin.runner import conclude, start
+from porism.plugin.transport import CaseResult
 
 
 class AutomaticCase(pytest.Item):
@@ -25,10 +26,10 @@ class AutomaticCase(pytest.Item):
     def runtest(self) -> None:
         trial = Trial(self.porism_claim.statement)
         result = start(self, trial)
-        self.examine(trial)
+        self.examine(trial, result)
         conclude(self, self.porism_claim, result, automatic=True)
 
-    def examine(self, trial: Trial) -> None:
+    def examine(self, trial: Trial, result: CaseResult) -> None:
         raise NotImplementedError
 
     def reportinfo(self) -> tuple[Path, int, str]:
@@ -39,7 +40,7 @@ class Attack(AutomaticCase):
     check = "test_attack"
     description = "Porism looks for a counterexample to the statement itself."
 
-    def examine(self, trial: Trial) -> None:
+    def examine(self, trial: Trial, result: CaseResult) -> None:
         attack_claim(trial)
 
 
@@ -47,7 +48,8 @@ class CoqProof(AutomaticCase):
     check = "test_in_coq"
     description = "Coq checks the proof beside the claim against the exported statement."
 
-    def examine(self, trial: Trial) -> None:
+    def examine(self, trial: Trial, result: CaseResult) -> None:
+        result.coq = coq.statement(self.porism_claim)
         trial.evidence.append(coq.evidence(self, self.porism_claim))
 
 

@@ -9,6 +9,7 @@ from porism.ledger.judge import judge
 from porism.plugin import manuscript, provenance, results, summary, transport
 from porism.plugin.delivery import deliver, destination
 from porism.plugin.failures import fail, remember_for_last_failed
+from porism.plugin.garbage import collect_less_often
 from porism.plugin.messages import explain
 from porism.plugin.options import run_of
 from porism.sweeps.measure import measurements_of, seconds_waited
@@ -21,6 +22,7 @@ def close(
 ) -> Callable[[pytest.TerminalReporter], None]:
     """Returns what prints the terminal summary."""
     run = run_of(config)
+    collect_less_often(config)
     ledger = transport.read_plan(run.directory)
     certificates = results.fill_in(ledger, reports)
     judge(ledger, strict=config.getoption("claims_strict"))

@@ -15,7 +15,7 @@ import pytest
 from porism.declare.claim import CHECK_ATTRIBUTE, Check, Claim, Declaration, declaration_of
 from porism.ledger.evidence import Kind
 from porism.ledger.records import Case, ClaimRecord, Ledger, Notion, OutOfScope, Paper
-from porism.plugin import coq, mistakes, transport
+from porism.plugin import mistakes, transport
 from porism.plugin.automatic import Attack, AutomaticCase, CoqProof
 from porism.plugin.cases import claim_of, parameters_of
 from porism.plugin.options import FULL_PROFILE, run_of
@@ -193,7 +193,6 @@ def record(
             for name, latex, words in claim.statement.definitions
         ],
         has_coq_proof=CoqProof.check in automatic,
-        coq=coq.statement(claim) if CoqProof.check in automatic else "",
         form=claim.statement.form,
         original=claim.original,
         note=claim.note,

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pytest
 
-from porism.ledger.records import Case, Ledger, Status
+from porism.ledger.records import Case, ClaimRecord, Ledger, Status
 from porism.plugin.options import RESULT_ATTRIBUTE
 from porism.plugin.transport import decode_result
 from porism.recheck import certificate
@@ -15,7 +15,7 @@ def fill_in(ledger: Ledger, reports: Mapping[str, Sequence[pytest.TestReport]]) 
     files: dict[str, str] = {}
     for claim in ledger.claims:
         for case in claim.cases:
-            files |= _fill_case(case, reports.get(case.nodeid, ()))
+            files |= _fill_case(claim, case, reports.get(case.nodeid, ()))
     cases = [case for claim in ledger.claims for case in claim.cases]
     if silent := [case for case in cases if case.selected and case.status is Status.MISSING]:
         ledger.partial_because.append(f"{len(silent)} of {len(cases)} cases have no result")
@@ -30,7 +30,9 @@ def fill_in(ledger: Ledger, reports: Mapping[str, Sequence[pytest.TestReport]]) 
     return {name: files[name] for name in users} | {certificate.INDEX: certificate.index(users)}
 
 
-def _fill_case(case: Case, reports: Sequence[pytest.TestReport]) -> dict[str, str]:
+def _fill_case(
+    claim: ClaimRecord, case: Case, reports: Sequence[pytest.TestReport]
+) -> dict[str, str]:
     case.seconds = round(sum(report.duration for report in reports), 3)
     carriers = [report for report in reports if hasattr(report, RESULT_ATTRIBUTE)]
     for report in reports:
@@ -55,6 +57,7 @@ def _fill_case(case: Case, reports: Sequence[pytest.TestReport]) -> dict[str, st
         case.controls += result.controls
         case.hypotheses += result.hypotheses
         case.figures, case.mutants = result.figures, result.mutants
+        claim.coq = claim.coq or result.coq
         files |= result.certificates
     if case.evidence:
         case.kind = case.evidence[0].kind

@@ -68,8 +68,13 @@ class Runner:
         if check is None:
             return None
         claim = check.claim
-        render = partial(figures.kept, self._config)
-        trial = Trial(claim.statement, uses=claim.uses, lemmas=claim.lemmas, render=render)
+        trial = Trial(
+            claim.statement,
+            uses=claim.uses,
+            lemmas=claim.lemmas,
+            has_coq_proof=coq.has_proof(claim),
+            render=partial(figures.kept, self._config),
+        )
         result = start(pyfuncitem, trial)
         if is_own := OWN_VALUES in pyfuncitem.stash:
             trial.known = misses.by_symbol(claim.statement, pyfuncitem.stash[OWN_VALUES])
@@ -82,7 +87,7 @@ class Runner:
             return variant
 
         if deciding(trial.evidence) is not None:
-            _close_argument(claim, trial)
+            _close_argument(trial)
             controls = [
                 c for c in check.controls if applies(c, check.name, parameters_of(pyfuncitem))
             ]
@@ -147,9 +152,9 @@ def _require_checked_lemmas(claim: Declaration, trial: Trial, session: pytest.Se
             raise ValueError(mistake)
 
 
-def _close_argument(claim: Declaration, trial: Trial) -> None:
+def _close_argument(trial: Trial) -> None:
     Argument(trial).meet_lemmas()
-    if not coq.has_proof(claim):  # or nothing rests on the written argument
+    if not trial.has_coq_proof:
         Argument(trial).count_assumptions()
         challenge_derivation(trial)
 

@@ -20,6 +20,7 @@ class CaseResult:
     mutants: list[Mutant] = field(default_factory=list)
     certificates: dict[str, str] = field(default_factory=dict)
     hypotheses: list[Hypothesis] = field(default_factory=list)
+    coq: str = ""  # the claim as exported
     crash: str = ""
 
 

@@ -1,6 +1,7 @@
 """Put values into a sympy statement without letting sympy simplify it or capture a variable."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -45,13 +46,16 @@ def put(statement: Any, values: Mapping[Any, Any]) -> Any:
 
 def symbols_in(*parts: Any) -> set[Any]:
     """The free symbols, with those in the shapes of matrices and the laws of random variables."""
-    found: set[Any] = set()
-    for part in parts:
-        for x in part.free_symbols if isinstance(part, sympy.Basic) else ():
-            found.add(x)
-            inner = x.args[1:] if isinstance(x, Family) else getattr(x, "shape", None)
-            inner = inner or [getattr(x, "pspace", sympy.S.Zero)]
-            found |= {s for piece in inner for s in piece.atoms(sympy.Symbol) if s.name != x.name}
+    return set().union(*(_symbols(part) for part in parts if isinstance(part, sympy.Basic)))
+
+
+@lru_cache(maxsize=8192)
+def _symbols(part: sympy.Basic) -> set[Any]:
+    found = set(part.free_symbols)
+    for x in list(found):
+        inner = x.args[1:] if isinstance(x, Family) else getattr(x, "shape", None)
+        inner = inner or [getattr(x, "pspace", sympy.S.Zero)]
+        found |= {s for piece in inner for s in piece.atoms(sympy.Symbol) if s.name != x.name}
     return found
 
 

@@ -112,7 +112,8 @@ class Term:
             term = super().__new__(cls)
             term.op, term.args, term.name, term.value = op, args, name, value
             term.size = 1 if op == "definition" else 1 + sum(arg.size for arg in args)
-            term._digest = hash((zlib.crc32(f"{op} {name}".encode()), args, value, value < -1))
+            plain = value.numerator if value.denominator == 1 else value  # It hashes alike, sooner.
+            term._digest = hash((zlib.crc32(f"{op} {name}".encode()), args, plain, plain < -1))
             term = _interned.setdefault(key, term)  # Another thread must not see it half made.
         return term
 
