@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 
@@ -75,7 +75,9 @@ class Learner:
 
     def fit(self, size: int) -> tuple[nn.Module, Trial]:
         """Train a fresh network on the first `size` examples, and test it."""
-        with _seeded_torch(substream(self.seed, _WEIGHTS)):
+        # The bundled networks draw nothing from torch, whose seeding can outlast a small training.
+        is_bundled = isinstance(self.architecture, str) and self.recipe.optimiser is None
+        with nullcontext() if is_bundled else _seeded_torch(substream(self.seed, _WEIGHTS)):
             network = self._build()
             width = network.width if isinstance(network, Network) else self.recipe.width
             training = train(

@@ -19,9 +19,9 @@ _MOST_DRAWS = 1000
 
 
 def transitions(grammar: Grammar, level: int, child: int) -> NDArray[Any]:
-    """T[a, b]: the share of a's m tuples that have b as this child, in fractions."""
+    """T[a, b]: how many of a's m tuples have b as this child, in integers that cannot overflow."""
     counts = np.eye(grammar.v, dtype=int)[grammar.rules[level - 1][:, :, child]].sum(axis=1)
-    return np.asarray(counts.astype(object) * Fraction(1, grammar.m))
+    return np.asarray(counts, dtype=object)
 
 
 def leaf_signals(grammar: Grammar) -> list[Fraction]:
@@ -75,7 +75,7 @@ def typical_grammar(
 def _signals(grammar: Grammar, *, depth: int) -> Iterator[Fraction]:
     """|C|² of the symbol at each node `depth` levels below the class, from left to right."""
     n_c = grammar.classes
-    centred = (np.eye(n_c, dtype=int).astype(object) - Fraction(1, n_c)) / n_c
+    centred, denominator = n_c * np.eye(n_c, dtype=object) - 1, n_c**2 * grammar.m**depth
     steps = [
         [transitions(grammar, level, child) for child in range(grammar.s)]
         for level in range(grammar.levels, grammar.levels - depth, -1)
@@ -84,4 +84,4 @@ def _signals(grammar: Grammar, *, depth: int) -> Iterator[Fraction]:
         correlation = centred
         for step in path:
             correlation = correlation @ step
-        yield Fraction((correlation**2).sum())
+        yield Fraction((correlation**2).sum(), denominator**2)

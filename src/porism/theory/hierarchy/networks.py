@@ -28,7 +28,7 @@ class PatchLayer(nn.Module):
     def forward(self, inputs: Tensor) -> Tensor:
         patches = inputs.reshape(len(inputs), -1, self.weight.shape[1])
         if len(self.weight) == 1:
-            z = self.scale * (patches @ self.weight[0])
+            z = self.scale * (patches @ self.weight.squeeze(0))
         else:
             z = self.scale * torch.bmm(patches.transpose(0, 1), self.weight).transpose(0, 1)
         return torch.relu(z if self.bias is None else z + BIAS_SCALE * self.bias)

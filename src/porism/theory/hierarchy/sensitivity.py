@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import mse_loss
 
 from ._arguments import Seed, require_integer, substream
 from .dataset import Encoding
@@ -65,7 +66,7 @@ def sensitivity_table(
 
     table = []
     for h, *others in zip(*passes, strict=True):
-        spread, synonyms, displacements = (float((h - other).square().sum()) for other in others)
+        spread, synonyms, displacements = (_squared_distance(h, other) for other in others)
         if not 0 < spread <= spread + synonyms + displacements < torch.inf:
             raise ValueError(
                 "the representation is constant or not finite, so it has no sensitivity: "
@@ -77,16 +78,23 @@ def sensitivity_table(
     return table
 
 
+def _squared_distance(first: list[Tensor], second: list[Tensor]) -> float:
+    slices = zip(first, second, strict=True)
+    return sum(float(mse_loss(x, y, reduction="sum")) for x, y in slices)
+
+
 def _activations(
     network: nn.Module, layers: Sequence[nn.Module], sample: Sample, encoding: Encoding | None
-) -> list[Tensor]:
+) -> list[list[Tensor]]:
+    """Each layer's outputs, in slices."""
     seen: dict[nn.Module, list[Tensor]] = {layer: [] for layer in layers}
 
     def keep(layer: nn.Module, inputs: object, output: Tensor) -> None:
         if not isinstance(output, Tensor):
             raise TypeError(f"the layer must return one tensor, not a {type(output).__name__}")
         # A copy, because a later in-place layer may overwrite it.
-        seen[layer].append(output.cpu().to(torch.float64, copy=True))
+        dtype = torch.promote_types(output.dtype, torch.float32)
+        seen[layer].append(output.cpu().to(dtype, copy=True))
 
     with ExitStack() as hooks:
         for layer in seen:
@@ -94,4 +102,4 @@ def _activations(
         outputs(network, sample, encoding=encoding)
     if any(sum(map(len, slices)) != len(sample) for slices in seen.values()):
         raise ValueError("layer must be a submodule that the network calls once on each input")
-    return [torch.cat(seen[layer]) for layer in layers]
+    return [seen[layer] for layer in layers]

@@ -4,16 +4,16 @@ numba's own vectoriser pays for alias checks and a remainder loop on every row a
 registers from one row to the next. With rows this short, that is most of the running time.
 """
 
-import hashlib
 import operator
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir  # type: ignore[import-untyped]
 from numba.core import cgutils, types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from porism.theory._compiled import compiled
 
 LANES = 32
 CACHE_LINE = 64
@@ -27,11 +27,7 @@ _ZEROS = ir.Constant(_FLOATS, None)
 
 def kernel(function: _Function) -> _Function:
     """Compile an entry point. Kernels allocate nothing, so reference counting is switched off."""
-    # numba's cache watches only the kernel's own file, and its parts lie in the others.
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    function.__qualname__ += f"_{hashlib.sha256(sources).hexdigest()[:12]}"
-    options: dict[str, Any] = {"cache": True, "_nrt": False, "error_model": "numpy"}
-    return cast(_Function, numba.njit(**options)(function))
+    return compiled(_nrt=False, error_model="numpy")(function)
 
 
 def inlined(function: _Function) -> _Function:
