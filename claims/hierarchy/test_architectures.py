@@ -19,10 +19,11 @@ from claims.hierarchy.setting import (
 from fixtures.hierarchy import plots, shallow
 from fixtures.hierarchy.cases import PARAMETERS, WITH_GAPS, Cases, case, varying
 from fixtures.hierarchy.complexity import Scaling, family_of, on_grammars, side_by_side, stalled
+from fixtures.hierarchy.contest import contest_of
 from porism import Claim, Control
 
 pytestmark = PARAMETERS
-CONTESTS = Cases(case(v=4, levels=2, gaps=1, size=400, grammars=10, error_rate=2e-3))
+CONTESTS = Cases(case(v=4, levels=2, gaps=1, size=400, error_rate=2e-3))
 
 tracks = Claim(
     "hierarchy.error-tracks-sensitivity",
@@ -48,20 +49,21 @@ tracks = Claim(
 @pytest.mark.case_limit(
     "the poolings need 8 positions", lambda L, s, s_0: (s * (s_0 + 1)) ** L >= 8
 )
-def test_on_seven_networks(contest, setting, statistical, plot, sign=1):
-    if stalled(statistical, contest):
-        return
-    weaker = np.min([sign * contest.correlations("error", kind) for kind in "SD"], axis=0)
-    statistical.median("The lesser correlation", weaker, low=0, error_rate=setting.error_rate)
+def test_on_seven_networks(setting, measure, statistical, plot, sign=1):
+    for drawn in setting.until_decided(statistical):
+        contest = contest_of(measure, drawn)
+        if stalled(statistical, contest):
+            return
+        weaker = np.min([sign * contest.correlations("error", kind) for kind in "SD"], axis=0)
+        statistical.median("The lesser correlation", weaker, low=0, error_rate=setting.error_rate)
     plot("Means over grammars.", plots.draw_contest, contest)
 
 
-_SHALLOW = case(v=4, levels=2, grammars=23, error_rate=1e-4)
 ONE_LAYER = Cases(
-    _SHALLOW | {"network": "kernel"},
-    _SHALLOW | {"network": "kernel", "v": 6, "m": 6, "classes": 6, "grammars": 15},
-    _SHALLOW | {"network": "trained"},
-    full=[_SHALLOW | {"network": "trained", "v": 6, "m": 6, "classes": 6, "grammars": 15}],
+    case(network="kernel", v=4, levels=2),
+    case(network="kernel", v=6, levels=2),
+    case(network="trained", v=4, levels=2),
+    full=[case(network="trained", v=6, levels=2)],
 )
 LEARNERS = {
     "kernel": shallow.kernel_sample_complexity,
@@ -96,13 +98,14 @@ needs_all = Claim(
     lambda L, s, m, n_c: n_c * m ** ((s**L - 1) // (s - 1)) <= 5000,
 )
 def test_one_hidden_layer(setting, formula, measure, statistical):
-    found = Scaling(setting, on_grammars(measure, LEARNERS[setting.network], setting))
-    if not stalled(statistical, found):
-        margin = {"low": formula / 2, "high": 3 * formula, "at": values(setting.sizes)}
-        statistical.median("$P^*$", found.p_star[:, 0], **margin, error_rate=setting.error_rate)
+    for drawn in setting.until_decided(statistical):
+        found = Scaling(drawn, on_grammars(measure, LEARNERS[setting.network], drawn))
+        if not stalled(statistical, found):
+            margin = {"low": formula / 2, "high": 3 * formula, "at": values(setting.sizes)}
+            statistical.median("$P^*$", found.p_star[:, 0], **margin, error_rate=setting.error_rate)
 
 
-DEPTHS = Cases(case(v=4, m=3, levels=(2, 3), gaps=0, grammars=11, error_rate=1e-3))
+DEPTHS = Cases(case(v=4, m=3, levels=(2, 3), gaps=0))
 
 fcn_cost = Claim(
     "hierarchy.fcn-cost",
@@ -130,12 +133,13 @@ RECIPES = {"fcn": {"batch": 256, "rate": 0.4}, "cnn": {}}
 @DEPTHS
 @varying("L")
 def test_against_the_cnn(setting, formula, measure, statistical, networks=("fcn", "cnn")):
-    deep, local = (family_of(measure, setting, network=x, **RECIPES[x]) for x in networks)
-    if stalled(statistical, *deep, *local):
-        return
-    law = [float(formula.subs(values(each.setting.sizes))) for each in deep]
-    is_near = (np.abs(np.log(side_by_side(deep) / law)) < np.log(3)).all(axis=1)
-    ratios = (side_by_side(deep) / side_by_side(local))[:, np.argsort(setting.levels)]
-    held = is_near & (np.diff(ratios) > 0).all(axis=1)
-    label = "Draws in which both hold"
-    statistical.proportion(label, held.sum(), len(held), low=0.5, error_rate=setting.error_rate)
+    for drawn in setting.until_decided(statistical):
+        deep, local = (family_of(measure, drawn, network=x, **RECIPES[x]) for x in networks)
+        if stalled(statistical, *deep, *local):
+            return
+        law = [float(formula.subs(values(each.setting.sizes))) for each in deep]
+        is_near = (np.abs(np.log(side_by_side(deep) / law)) < np.log(3)).all(axis=1)
+        ratios = (side_by_side(deep) / side_by_side(local))[:, np.argsort(setting.levels)]
+        held = is_near & (np.diff(ratios) > 0).all(axis=1)
+        label = "Draws in which both hold"
+        statistical.proportion(label, held.sum(), len(held), low=0.5, error_rate=setting.error_rate)

@@ -9,7 +9,7 @@ from fixtures.hierarchy.settings import TWO_LEVELS, TWO_SYNONYMS
 from porism import Claim, Control
 
 pytestmark = [*PARAMETERS, A_SLOPE]
-PAIRED = Cases(TWO_SYNONYMS | {"error_rate": 1e-4}, TWO_LEVELS | {"error_rate": 1e-4})
+PAIRED = Cases(TWO_SYNONYMS, TWO_LEVELS)
 
 sharing_helps = Claim(
     "hierarchy.sharing-helps",
@@ -26,14 +26,15 @@ sharing_helps = Claim(
 @sharing_helps.check
 @PAIRED
 def test_on_the_same_grammars(setting, measure, statistical, networks=("lcn", "cnn")):
-    first, second = (scaling_of(measure, setting, network=network) for network in networks)
-    if not stalled(statistical, first, second):
-        excess = first.slopes - second.slopes
-        statistical.median("LCN less CNN", excess, low=0, error_rate=setting.error_rate)
+    for drawn in setting.until_decided(statistical):
+        first, second = (scaling_of(measure, drawn, network=network) for network in networks)
+        if not stalled(statistical, first, second):
+            excess = first.slopes - second.slopes
+            statistical.median("LCN less CNN", excess, low=0, error_rate=setting.error_rate)
 
 
 BOTH_RULES = Cases(
-    TWO_LEVELS | {"network": "lcn", "grammars": 19, "error_rate": 1e-3},
+    TWO_LEVELS | {"network": "lcn"},
     full=[TWO_SYNONYMS | {"network": "cnn"}],
 )
 
@@ -55,10 +56,13 @@ rule_b = Claim(
 @rule_b.check
 @BOTH_RULES
 def test_under_both_rules(setting, measure, statistical, planted=0):
-    a, b = (scaling_of(measure, setting, rule=rule) for rule in "AB")
-    if not stalled(statistical, a, b):
-        excess = b.slopes + planted - a.slopes
-        statistical.median("B less A", excess, near=0, margin=0.5, error_rate=setting.error_rate)
+    for drawn in setting.until_decided(statistical):
+        a, b = (scaling_of(measure, drawn, rule=rule) for rule in "AB")
+        if not stalled(statistical, a, b):
+            excess = b.slopes + planted - a.slopes
+            statistical.median(
+                "B less A", excess, near=0, margin=0.5, error_rate=setting.error_rate
+            )
 
 
 THREE_LEVELS = Cases(TWO_SYNONYMS)
@@ -82,7 +86,7 @@ not_exponential = Claim(
 @THREE_LEVELS
 def test_against_all_inputs(setting, measure, numeric, memorises=False):
     """A lookup table errs with probability (1 − 1/n_c)(1 − 1/P_max)^P."""
-    lcn = scaling_of(measure, setting, network="lcn")
+    lcn = scaling_of(measure, setting.at_first(), network="lcn")
     if stalled(numeric, lcn):
         return
     points = (values(setting.sizes, q - 1) | {A: q**setting.s} for q in setting.q.tolist())

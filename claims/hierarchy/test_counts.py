@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 
-import numpy as np
 import sympy
 
 from claims.hierarchy.placements import filled, j, occupied, offset, rule_a, rule_b, slots
@@ -22,7 +21,7 @@ from claims.hierarchy.setting import (
     values,
 )
 from fixtures.hierarchy.cases import PARAMETERS, enumerable
-from fixtures.hierarchy.enumeration import GAP
+from fixtures.hierarchy.enumeration import census
 from porism import Claim
 from porism.language import And, Chance, Eq
 
@@ -66,16 +65,13 @@ def test_by_induction(formula, symbolic):
 
 @counts.check
 @enumerable("A", "B")
-def test_by_listing_the_inputs(sizes, gaps, rule, tiny_model, inputs, formula, exact):
-    at = values(sizes, gaps)
-    exact.holds(
-        "The library emits the same inputs",
-        inputs == set(map(tuple, tiny_model.enumerate().strings().tolist())),
-    )
-    (length,) = set(map(len, inputs))
+def test_by_listing_the_inputs(sizes, gaps, rule, formula, measure, exact):
+    found, at = measure(census, sizes=sizes, s0=gaps, rule=rule), values(sizes, gaps)
+    is_the_same = found["inputs"] == found["emitted"] == found["in_both"]
+    exact.holds("The library emits the same inputs", is_the_same)
     at[A] = PLACEMENTS[rule].subs(at)
-    exact.equal("$d$", length, formula[0], at=at, covers="instance")
-    exact.equal(r"$P_{\max}$", len(inputs), formula[1], at=at, covers="instance")
+    exact.equal("$d$", len(found["occupied"]), formula[0], at=at, covers="instance")
+    exact.equal(r"$P_{\max}$", found["inputs"], formula[1], at=at, covers="instance")
 
 
 informative_fraction = Claim(
@@ -113,8 +109,8 @@ def test_level_by_level(formula, symbolic):
 
 @informative_fraction.check
 @enumerable("A", "B")
-def test_at_every_position(sizes, gaps, inputs, formula, exact):
-    occupied = (np.array(list(inputs)) != GAP).sum(axis=0)
-    shares = [Fraction(int(count), len(inputs)) for count in occupied]
+def test_at_every_position(sizes, gaps, rule, formula, measure, exact):
+    found = measure(census, sizes=sizes, s0=gaps, rule=rule)
+    shares = [Fraction(count, found["inputs"]) for count in found["occupied"]]
     at = values(sizes, gaps) | {j: 0}
     exact.equal("The share of inputs", shares, formula, at=at, covers="instance")

@@ -44,10 +44,10 @@ PUBLISHED = {
 }
 THEIR_WAY = case(v=4, levels=2, network="lcn", encoding="white", batch=16, rate=0.01, width=64)
 NOTEBOOKS = Cases(
-    THEIR_WAY | {"gaps": (1,), "grammars": 23, "error_rate": 1e-4},
+    THEIR_WAY | {"gaps": (1,)},
     full=[
-        THEIR_WAY | {"gaps": (0, 1, 2), "grammars": 22},
-        THEIR_WAY | {"network": "cnn", "rate": 0.1, "gaps": (1, 2), "grammars": 22},
+        THEIR_WAY | {"gaps": (0, 1, 2)},
+        THEIR_WAY | {"network": "cnn", "rate": 0.1, "gaps": (1, 2)},
     ],
 )
 
@@ -84,14 +84,15 @@ authors_values = Claim(
     ),
 )
 def test_against_their_notebooks(setting, measure, statistical, planted=1):
-    ours = scaling_of(measure, setting)
-    if stalled(statistical, ours):
-        return
-    theirs = [PUBLISHED[setting.network, setting.levels][gaps] for gaps in setting.gaps]
-    statistical.median(
-        "ln(our $P^*$ over theirs)",
-        np.log(planted * ours.p_star / theirs).mean(axis=1),
-        near=0,
-        margin=sympy.log(2),
-        error_rate=setting.error_rate,
-    )
+    for drawn in setting.until_decided(statistical):
+        ours = scaling_of(measure, drawn)
+        if stalled(statistical, ours):
+            return
+        theirs = [PUBLISHED[setting.network, setting.levels][gaps] for gaps in setting.gaps]
+        statistical.median(
+            "ln(our $P^*$ over theirs)",
+            np.log(planted * ours.p_star / theirs).mean(axis=1),
+            near=0,
+            margin=sympy.log(2),
+            error_rate=setting.error_rate,
+        )

@@ -8,7 +8,7 @@ from fixtures.hierarchy.settings import SHALLOW_CNNS, TWO_SYNONYMS
 from porism import Claim, Control
 
 pytestmark = [*PARAMETERS, A_SLOPE]
-FEW_SYNONYMS = Cases(TWO_SYNONYMS)
+FEW_SYNONYMS = Cases(TWO_SYNONYMS | {"error_rate": 1e-3})
 
 lcn_exact = Claim(
     "hierarchy.lcn-exponent-exact",
@@ -30,10 +30,11 @@ lcn_exact = Claim(
 @lcn_exact.check
 @FEW_SYNONYMS
 def test_lcn(setting, formula, measure, statistical):
-    lcn = scaling_of(measure, setting, network="lcn")
-    if not stalled(statistical, lcn):
-        margin = {"high": formula + 0.1, "at": {L: setting.levels}}
-        statistical.median("The slope", lcn.slopes, **margin, error_rate=setting.error_rate)
+    for drawn in setting.until_decided(statistical):
+        lcn = scaling_of(measure, drawn, network="lcn")
+        if not stalled(statistical, lcn):
+            margin = {"high": formula + 0.1, "at": {L: setting.levels}}
+            statistical.median("The slope", lcn.slopes, **margin, error_rate=setting.error_rate)
 
 
 cnn_exact = Claim(
@@ -56,17 +57,15 @@ cnn_exact = Claim(
 @cnn_exact.check
 @SHALLOW_CNNS
 def test_cnn(setting, formula, measure, statistical):
-    cnn = scaling_of(measure, setting, network="cnn")
-    if not stalled(statistical, cnn):
-        rate = setting.error_rate
-        statistical.median("The slope", cnn.slopes, low=formula - 0.1, error_rate=rate)
+    for drawn in setting.until_decided(statistical):
+        cnn = scaling_of(measure, drawn, network="cnn")
+        if not stalled(statistical, cnn):
+            rate = setting.error_rate
+            statistical.median("The slope", cnn.slopes, low=formula - 0.1, error_rate=rate)
 
 
-OUT_TO_15 = case(v=4, levels=2, gaps=(1, 2, 3, 7, 15), grammars=22)
-LARGE_GAPS = Cases(
-    OUT_TO_15 | {"error_rate": 1e-3},
-    full=[OUT_TO_15 | {"gaps": (1, 2, 3, 7, 15, 31), "grammars": 22}],
-)
+OUT_TO_15 = case(v=4, levels=2, gaps=(1, 2, 3, 7, 15))
+LARGE_GAPS = Cases(OUT_TO_15, full=[OUT_TO_15 | {"gaps": (1, 2, 3, 7, 15, 31)}])
 
 large_gaps = Claim(
     "hierarchy.cnn-exponent-large-gaps",
@@ -90,9 +89,10 @@ large_gaps = Claim(
 @large_gaps.check
 @LARGE_GAPS
 def test_local_slopes(setting, formula, measure, statistical, plot):
-    cnn = scaling_of(measure, setting, network="cnn")
-    if stalled(statistical, cnn):
-        return
-    last = cnn.local_slopes[:, -1]
-    statistical.median("The last slope", last, low=formula - 0.5, error_rate=setting.error_rate)
+    for drawn in setting.until_decided(statistical):
+        cnn = scaling_of(measure, drawn, network="cnn")
+        if stalled(statistical, cnn):
+            return
+        last = cnn.local_slopes[:, -1]
+        statistical.median("The last slope", last, low=formula - 0.5, error_rate=setting.error_rate)
     plot("The slope between neighbouring gaps, on each grammar.", plots.draw_local_slopes, cnn)

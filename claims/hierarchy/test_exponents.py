@@ -1,11 +1,10 @@
 """The cost of the gaps: P* ∝ (s0+1)^L without weight sharing, and (s0+1)² with it, nearly."""
 
 import numpy as np
-import pytest
 
 from claims.hierarchy.setting import CNN_LAW, LCN_LAW, SPARSE, L, domains
 from fixtures.hierarchy import plots
-from fixtures.hierarchy.cases import A_SLOPE, PARAMETERS, Setting
+from fixtures.hierarchy.cases import A_SLOPE, PARAMETERS
 from fixtures.hierarchy.complexity import scaling_of, stalled
 from fixtures.hierarchy.settings import CNN_SETTINGS, LCN_SETTINGS, SHALLOW_CNNS, is_maximal
 from porism import Claim
@@ -15,31 +14,27 @@ QUESTION = "How does the sample complexity $P^*$ grow with the gaps?"
 NEIGHBOURS = {"one power less": L - 1, "one power more": L + 1}
 
 
-def compare_slope(scaling, formula, statistical, plot):
-    if stalled(statistical, scaling):
-        return
-    levels, rate = scaling.setting.levels, scaling.setting.error_rate
-    statistical.median(
-        "The slope", scaling.slopes, near=formula, margin=0.5, at={L: levels}, error_rate=rate
-    )
-    caption = "$P^*$ on each grammar. The band is the margin of the claim."
-    plot(caption, plots.draw_scaling, scaling, law=int(formula.subs(L, levels)))
+def compare_slope(network, setting, formula, measure, statistical, plot=None):
+    margin = {"near": formula, "margin": 0.5, "at": {L: setting.levels}}
+    for drawn in setting.until_decided(statistical):
+        scaling = scaling_of(measure, drawn, network=network)
+        if stalled(statistical, scaling):
+            return
+        statistical.median("The slope", scaling.slopes, **margin, error_rate=setting.error_rate)
+    if plot:
+        caption = "$P^*$ on each grammar. The band is the margin of the claim."
+        plot(caption, plots.draw_scaling, scaling, law=int(formula.subs(L, setting.levels)))
 
 
 def compare_all(scalings, formula, numeric):
-    """Each setting's own check gives the interval."""
-    medians = [np.median(scaling.slopes) for scaling in scalings]
-    at = {L: [scaling.setting.levels for scaling in scalings]}
-    numeric.close("The median slopes", medians, formula, at=at, atol=0.5)
+    """Only on average: one setting's median needs the interval that its own check gives."""
+    found = np.mean([np.median(scaling.slopes) for scaling in scalings])
+    law = sum(formula.subs(L, scaling.setting.levels) for scaling in scalings) / len(scalings)
+    numeric.close("The median slope, averaged over the settings", found, law, atol=0.5)
 
 
-@pytest.fixture
-def measured(measure, claims_profile):
-    def scalings(cases, network):
-        settings = (Setting(**case) for case in cases.in_profile(claims_profile))
-        return [scaling_of(measure, setting, network=network) for setting in settings]
-
-    return scalings
+def first_looks(measure, settings, network):
+    return [scaling_of(measure, setting.at_first(), network=network) for setting in settings]
 
 
 lcn_exponent = Claim(
@@ -63,22 +58,22 @@ lcn_exponent = Claim(
 
 
 @lcn_exponent.check
-def test_lcn_in_all_settings(measured, formula, numeric, plot):
-    lcns = measured(LCN_SETTINGS, "lcn")
+def test_lcn_in_all_settings(formula, claims_profile, measure, numeric, plot):
+    lcns = first_looks(measure, LCN_SETTINGS.settings(claims_profile), "lcn")
     if not stalled(numeric, *lcns):
         compare_all(lcns, formula, numeric)
         caption = (
             r"Left: the LCN's $P^*$ in all settings, against the law without its prefactor. "
             "Right: each grammar's slope, less $L$."
         )
-        plot(caption, plots.draw_collapse, lcns, exponent=lambda levels: levels, name="L")
+        plot(caption, plots.draw_collapse, lcns)
 
 
 @lcn_exponent.check
 @LCN_SETTINGS
 def test_lcn_by_training(setting, formula, measure, statistical, plot):
     """For each grammar and each s₀, train on more and more examples until the error is 0.1."""
-    compare_slope(scaling_of(measure, setting, network="lcn"), formula, statistical, plot)
+    compare_slope("lcn", setting, formula, measure, statistical, plot)
 
 
 cnn_exponent = Claim(
@@ -107,8 +102,9 @@ cnn_exponent = Claim(
 
 
 @cnn_exponent.check
-def test_cnn_in_all_settings(measured, formula, numeric, plot):
-    cnns, shallow = measured(CNN_SETTINGS, "cnn"), measured(SHALLOW_CNNS, "cnn")
+def test_cnn_in_all_settings(formula, claims_profile, measure, numeric, plot):
+    cnns = first_looks(measure, CNN_SETTINGS.settings(claims_profile), "cnn")
+    shallow = first_looks(measure, SHALLOW_CNNS.settings(claims_profile), "cnn")
     if not stalled(numeric, *cnns, *shallow):
         compare_all(cnns, formula, numeric)
         caption = (
@@ -116,14 +112,14 @@ def test_cnn_in_all_settings(measured, formula, numeric, plot):
             "the LCN's. Right: each grammar's slope, less 2. The settings with $L = 2$ are outside "
             "this claim, and fall short of the law."
         )
-        plot(caption, plots.draw_collapse, shallow + cnns, exponent=lambda levels: 2, name="2")
+        plot(caption, plots.draw_collapse, shallow + cnns, exponent=2)
 
 
 @cnn_exponent.check
 @CNN_SETTINGS
 def test_cnn_by_training(setting, formula, measure, statistical, plot):
     """The same search as for the LCN."""
-    compare_slope(scaling_of(measure, setting, network="cnn"), formula, statistical, plot)
+    compare_slope("cnn", setting, formula, measure, statistical, plot)
 
 
 MAXIMAL = LCN_SETTINGS.where(is_maximal)
@@ -139,7 +135,7 @@ maximal_m = Claim(
     ),
     original=f"{LCN_LAW}, at maximal $m$",
     false_formulas=NEIGHBOURS,
-    note="These settings are among those of the LCN's exponent, which gives their intervals.",
+    note="These settings are among those of the LCN's exponent, on the same grammars.",
     uses=[lcn_exponent],
     source=SPARSE,
     expect="supported",
@@ -148,8 +144,6 @@ maximal_m = Claim(
 
 @maximal_m.check
 @MAXIMAL
-def test_at_maximal_m(setting, formula, measure, numeric):
-    lcn = scaling_of(measure, setting, network="lcn")
-    numeric.hypothesis("$m = v^{s-1}$ and $n_c = v$", is_maximal(setting.sizes))
-    if not stalled(numeric, lcn):
-        compare_all([lcn], formula, numeric)
+def test_at_maximal_m(setting, formula, measure, statistical):
+    statistical.hypothesis("$m = v^{s-1}$ and $n_c = v$", is_maximal(setting.sizes))
+    compare_slope("lcn", setting, formula, measure, statistical)

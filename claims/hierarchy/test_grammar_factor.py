@@ -43,28 +43,30 @@ PROPORTIONAL = {
 
 
 def compare_exponent(setting, formula, measure, statistical, plot):
-    family = family_of(measure, setting)
-    if stalled(statistical, *family):
-        return
     (varied,) = setting.varied
     x, sizes = LETTERS[varied], getattr(setting, varied)
-    statistical.median(
-        f"The exponent of ${sympy.latex(x)}$",
-        log_slopes(sizes, side_by_side(family)),
-        near=sympy.powsimp(x * formula.diff(x) / formula),
-        margin=0.5,
-        at={LETTERS[name]: size for name, size in family[0].setting.sizes.items()},
-        error_rate=setting.error_rate,
-    )
+    exponent = sympy.powsimp(x * formula.diff(x) / formula)
+    for drawn in setting.until_decided(statistical):
+        family = family_of(measure, drawn)
+        if stalled(statistical, *family):
+            return
+        statistical.median(
+            f"The exponent of ${sympy.latex(x)}$",
+            log_slopes(sizes, side_by_side(family)),
+            near=exponent,
+            margin=0.5,
+            at={LETTERS[name]: size for name, size in family[0].setting.sizes.items()},
+            error_rate=setting.error_rate,
+        )
     plot("$P^*$ on each grammar, against $n_c m^L$.", plots.draw_grammar_factor, family)
 
 
-_DENSE = case(network="cnn", v=12, m=4, classes=8, levels=2, gaps=0, grammars=22, error_rate=2e-4)
+_DENSE = case(network="cnn", v=12, m=4, classes=8, levels=2, gaps=0)
 WITHOUT_GAPS = Cases(
     _DENSE | {"m": (2, 8)},
     _DENSE | {"classes": (4, 16)},
     _DENSE | {"v": (6, 24)},
-    full=[_DENSE | {"levels": 3, "m": (2, 6), "grammars": 56}],
+    full=[_DENSE | {"levels": 3, "m": (2, 6)}],
 )
 
 dense_law = Claim(
@@ -91,7 +93,7 @@ def test_without_gaps(setting, formula, measure, statistical, plot):
     compare_exponent(setting, formula, measure, statistical, plot)
 
 
-_SPARSE = case(v=8, m=3, classes=8, levels=2, gaps=1, grammars=14, error_rate=2e-4)
+_SPARSE = case(v=8, m=3, classes=8, levels=2, gaps=1)
 WITH_A_GAP = Cases(
     *(
         _SPARSE | {"network": network} | varied
@@ -127,7 +129,7 @@ def test_with_one_gap(setting, formula, measure, statistical, plot):
     compare_exponent(setting, formula, measure, statistical, plot)
 
 
-THREE_LEVELS = Cases(full=[_SPARSE | {"network": "lcn", "levels": 3, "m": (2, 5), "grammars": 22}])
+THREE_LEVELS = Cases(full=[_SPARSE | {"network": "lcn", "levels": 3, "m": (2, 5)}])
 
 deep_law = Claim(
     "hierarchy.sparse-grammar-factor-deep",
@@ -146,8 +148,11 @@ deep_law = Claim(
 @deep_law.check
 @THREE_LEVELS
 def test_at_three_levels(setting, formula, measure, statistical):
-    family = family_of(measure, setting)
-    if not stalled(statistical, *family):
-        slopes = log_slopes(setting.m, side_by_side(family))
-        margin = {"low": formula - 0.1, "at": {L: setting.levels}}
-        statistical.median("The exponent of $m$", slopes, **margin, error_rate=setting.error_rate)
+    for drawn in setting.until_decided(statistical):
+        family = family_of(measure, drawn)
+        if not stalled(statistical, *family):
+            slopes = log_slopes(setting.m, side_by_side(family))
+            margin = {"low": formula - 0.1, "at": {L: setting.levels}}
+            statistical.median(
+                "The exponent of $m$", slopes, **margin, error_rate=setting.error_rate
+            )

@@ -1,7 +1,7 @@
 """Synonyms and placements change neither the label nor what a patch says about it."""
 
 from collections import defaultdict
-from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -40,7 +40,7 @@ from claims.hierarchy.setting import (
     values,
 )
 from fixtures.hierarchy.cases import PARAMETERS, enumerable, shape
-from fixtures.hierarchy.enumeration import GAP, as_families, class_statistics
+from fixtures.hierarchy.enumeration import class_counts, one_derivation, parsed_labels
 from porism import Claim, Control
 from porism.language import And, Eq, ForAll
 
@@ -86,45 +86,28 @@ label_invariance = Claim(
     "the statement is evaluated on at most 300 positions and 100 rules a level",
     lambda L, s, v, m, n_c, s_0: (s * (s_0 + 1)) ** L <= 300 and max(v, n_c) * m <= 100,
 )
-def test_the_statement(sizes, gaps, rule, seed, exact, other=0):
+def test_the_statement(sizes, gaps, rule, measure, exact, other=0):
     """One of the library's examples is a derivation, and writes the library's input."""
-    from porism.theory.hierarchy import Grammar, HierarchyModel
-
-    model = HierarchyModel(Grammar.random(**sizes, seed=seed), s0=gaps, rule=rule)
-    example = model.sample(1, seed=seed)
-    rules, synonyms, slots = as_families(example)
-    first, second = (example.labels[0] + np.array([0, other])) % sizes["classes"]
+    found = measure(one_derivation, sizes=sizes, s0=gaps, rule=rule)
+    rules, synonyms, slots, string = (
+        np.array(found[name]) for name in ("rules", "synonyms", "slots", "string")
+    )
+    first, second = (found["label"] - 1 + np.array([0, other])) % sizes["classes"]
     rules[0, second] = rules[0, first]
     at = values(sizes, gaps) | {R: rules, y: first + 1, y2: second + 1}
     at |= {c: synonyms, c2: synonyms, p: slots, p2: slots}
-    string = example.strings()[0] + 1
     entries = [written(y, c, p)(place) for place in range(len(string))]
     exact.equal("The input", string, entries, at=at)
     exact.instance("The derivation against itself", at=at)
 
 
-def redrawn(sample, level, seed):
-    return [
-        sample.swap_synonyms(level=level, seed=seed).strings(),
-        sample.displace(level=level, seed=seed).strings(),
-    ]
-
-
-def with_other_parents(sample, level, seed):
-    """Every choice is kept, but the top tuple is that of the next class."""
-    return [replace(sample, labels=(sample.labels + 1) % sample.model.grammar.classes).strings()]
-
-
-@label_invariance.check(
-    controls=[Control("a tuple of another parent", values={"change": with_other_parents})]
-)
+@label_invariance.check(controls=[Control("a tuple of another parent", values={"shift": 1})])
 @enumerable("A", "B")
-def test_on_every_input(tiny_model, seed, exact, change=redrawn):
+def test_on_every_input(sizes, gaps, rule, measure, seed, exact, shift=0):
     """The labels are read back by a parser that sees only the written-out input."""
-    data = tiny_model.enumerate()
-    for level in range(1, tiny_model.grammar.levels + 1):
-        labels = [tiny_model.decode(strings) for strings in change(data, level, seed)]
-        kept = bool((np.array(labels) == data.labels).all())
+    found = measure(parsed_labels, sizes=sizes, s0=gaps, rule=rule, shift=shift, seed=seed)
+    for level, pairs in enumerate(found, start=1):
+        kept = all(label == parsed for label, parsed in pairs)
         exact.holds(f"Changes at level {level} keep every label", kept, covers="instance")
 
 
@@ -159,17 +142,12 @@ def test_by_bayes_rule(symbolic, in_other_classes=1 / (m * A)):
     )
 
 
-def parent_of(grammar, contents):
-    return int(grammar.parents(1, np.array([symbol for symbol in contents if symbol != GAP])))
-
-
-@synonym_statistics.check(
-    controls=[Control("all parents alike", values={"group": lambda grammar, contents: 0})]
-)
+@synonym_statistics.check(controls=[Control("all parents alike", values={"by_parent": False})])
 @enumerable("A", "B")
-def test_in_every_patch(tiny_model, exact, group=parent_of):
+def test_in_every_patch(sizes, gaps, rule, measure, exact, by_parent=True):
     distributions = defaultdict(set)
-    for (place, contents), distribution in class_statistics(tiny_model).items():
-        distributions[place, group(tiny_model.grammar, contents)].add(distribution)
+    for place, parent, counts in measure(class_counts, sizes=sizes, s0=gaps, rule=rule):
+        distribution = tuple(Fraction(count, sum(counts)) for count in counts)
+        distributions[place, parent if by_parent else None].add(distribution)
     most = max(map(len, distributions.values()))
     exact.equal("The most distributions for one place and parent", most, 1, covers="instance")

@@ -4,6 +4,7 @@ from claims.hierarchy.setting import PROBE, SPARSE
 from fixtures.hierarchy import plots
 from fixtures.hierarchy.cases import PARAMETERS, WITH_GAPS, Cases, at_least_levels
 from fixtures.hierarchy.complexity import stalled
+from fixtures.hierarchy.onsets import curves_of, deep_parity_curves
 from fixtures.hierarchy.settings import DEEP_CURVES, SHALLOW_CURVES
 from porism import Claim, Control
 
@@ -11,12 +12,12 @@ pytestmark = [*PARAMETERS, WITH_GAPS, at_least_levels(2)]
 ORIGINAL = (
     "Invariance to changes at level $l$ appears from layer $l+1$ on, at one $P$ for all levels"
 )
-THREE_LEVELS = Cases(DEEP_CURVES | {"grammars": 27, "error_rate": 2e-3})
+THREE_LEVELS = Cases(DEEP_CURVES | {"error_rate": 2e-3})
 
 
 def parity(*, holds):
     name = "the parity grammar, which is not learnt"
-    return Control(name, holds=holds, fixtures={"curves": "deep_parity_curves"})
+    return Control(name, holds=holds, values={"curves_of": deep_parity_curves})
 
 
 level_onset = Claim(
@@ -43,27 +44,29 @@ def learns_to_ignore(curve, kind, level):
 @level_onset.check
 @THREE_LEVELS
 @at_least_levels(3)
-def test_above_each_level(curves, setting, statistical, plot):
-    if stalled(statistical, curves):
-        return
-    held = [
-        all(learns_to_ignore(curve, kind, l) for kind in "SD" for l in range(1, curve.levels))
-        for curve in curves
-    ]
-    label = "Grammars on which all of them fall, and together"
-    statistical.proportion(label, sum(held), len(held), low=0.5, error_rate=setting.error_rate)
+def test_above_each_level(setting, measure, statistical, plot, curves_of=curves_of):
+    for drawn in setting.until_decided(statistical):
+        curves = curves_of(measure, drawn)
+        if stalled(statistical, curves):
+            return
+        held = [
+            all(learns_to_ignore(curve, kind, l) for kind in "SD" for l in range(1, curve.levels))
+            for curve in curves
+        ]
+        label = "Grammars on which all of them fall, and together"
+        statistical.proportion(label, sum(held), len(held), low=0.5, error_rate=setting.error_rate)
     places = [(1, 1), (2, 1), (2, 2), (3, 2)]
     plot("The first grammar's learning curve.", plots.draw_curve, next(iter(curves)), places)
 
 
-SURELY = Cases(DEEP_CURVES | {"error_rate": 2e-4})
+DEEP_CNNS = Cases(DEEP_CURVES)
 
 not_before = Claim(
     "hierarchy.level-onset-not-before",
     title="Layer $l$ stays sensitive to displacements at level $l$",
     states=(
         "On most grammars, $D_l$ at level $l$ keeps over half of its peak for some $l < L$. "
-        f"{SURELY}"
+        f"{DEEP_CNNS}"
     ),
     original=ORIGINAL,
     controls=[parity(holds=True)],
@@ -78,16 +81,18 @@ not_before = Claim(
 
 
 @not_before.check
-@SURELY
-def test_at_each_level(curves, setting, statistical):
-    if stalled(statistical, curves):
-        return
-    kept = [
-        any(curve.remaining("D", layer=l, level=l) > 0.5 for l in range(1, curve.levels))
-        for curve in curves
-    ]
-    label = "Grammars on which a layer keeps half of its peak"
-    statistical.proportion(label, sum(kept), len(kept), low=0.5, error_rate=setting.error_rate)
+@DEEP_CNNS
+def test_at_each_level(setting, measure, statistical, curves_of=curves_of):
+    for drawn in setting.until_decided(statistical):
+        curves = curves_of(measure, drawn)
+        if stalled(statistical, curves):
+            return
+        kept = [
+            any(curve.remaining("D", layer=l, level=l) > 0.5 for l in range(1, curve.levels))
+            for curve in curves
+        ]
+        label = "Grammars on which a layer keeps half of its peak"
+        statistical.proportion(label, sum(kept), len(kept), low=0.5, error_rate=setting.error_rate)
 
 
 BOTH_NETWORKS = Cases(SHALLOW_CURVES, DEEP_CURVES)
@@ -113,16 +118,18 @@ synonyms_not_before = Claim(
 
 @synonyms_not_before.check
 @BOTH_NETWORKS
-def test_up_to_each_level(curves, setting, statistical, higher=0):
-    if stalled(statistical, curves):
-        return
+def test_up_to_each_level(setting, measure, statistical, higher=0):
     levels = range(1, setting.levels + 1)
     least = {(k + higher, l): 0.8 if k < l else 0.5 for l in levels for k in range(1, l + 1)}
     if setting.network == "cnn":
         least.pop((1, 1), None)
-    kept = [
-        all(curve.remaining("S", layer=k, level=l) >= share for (k, l), share in least.items())
-        for curve in curves
-    ]
-    label = "Grammars on which all of them keep as much"
-    statistical.proportion(label, sum(kept), len(kept), low=0.5, error_rate=setting.error_rate)
+    for drawn in setting.until_decided(statistical):
+        curves = curves_of(measure, drawn)
+        if stalled(statistical, curves):
+            return
+        kept = [
+            all(curve.remaining("S", layer=k, level=l) >= share for (k, l), share in least.items())
+            for curve in curves
+        ]
+        label = "Grammars on which all of them keep as much"
+        statistical.proportion(label, sum(kept), len(kept), low=0.5, error_rate=setting.error_rate)

@@ -1,6 +1,6 @@
 """Why (s0+1)^L: a first-layer weight of an LCN sees only that small a share of the examples."""
 
-from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -24,7 +24,7 @@ from claims.hierarchy.first_step import (
 from claims.hierarchy.placements import leaf, occupied, offset, rule_a
 from claims.hierarchy.setting import PATCH, SPARSE, L, P, n_c, s0, values
 from fixtures.hierarchy.cases import PARAMETERS, enumerable, shape
-from fixtures.hierarchy.enumeration import moment_ratio
+from fixtures.hierarchy.enumeration import moment_ratios
 from fixtures.hierarchy.one_step import gradients_on_a_sample, mean_gradients, one_example
 from porism import Claim, Control
 from porism.language import And, Chance, Eq, ForAll
@@ -161,7 +161,7 @@ def test_autograd_on_every_input(sizes, gaps, rule, formula, measure, numeric):
 
 @dilution.check(controls=WRONG_FRACTIONS)
 @enumerable("A")
-def test_detection_size_by_enumeration(sizes, gaps, tiny_model, formula, exact):
-    ratio = moment_ratio(replace(tiny_model, s0=0)) / moment_ratio(tiny_model)
-    at = values(sizes, gaps)
+def test_detection_size_by_enumeration(sizes, gaps, rule, formula, measure, exact):
+    found = measure(moment_ratios, sizes=sizes, gaps=(0, gaps), shared=False)
+    ratio, at = Fraction(found[0]) / Fraction(found[1]), values(sizes, gaps)
     exact.equal("$P_c+1$, dense over sparse", ratio, formula, at=at, covers="instance")

@@ -12,11 +12,8 @@ from fixtures.hierarchy.onsets import crossing
 from porism import Claim, Control
 
 pytestmark = PARAMETERS
-_PATCHES = case(v=8, levels=2, gaps=1, grammars=19, error_rate=1e-4)
 PATCHES = Cases(
-    _PATCHES,
-    _PATCHES | {"v": 6, "m": 6, "classes": 6, "gaps": 2, "grammars": 32},
-    full=[_PATCHES | {"v": 6, "m": 6, "classes": 6, "levels": 3, "grammars": 32}],
+    case(v=8, levels=2, gaps=1), case(v=6, levels=2, gaps=2), full=[case(v=6, levels=3, gaps=1)]
 )
 
 grouping = Claim(
@@ -53,21 +50,21 @@ grouping = Claim(
 def test_by_clustering(setting, formula, measure, statistical, parity=False):
     at = values(setting.sizes, setting.gaps)
     largest = round(16 * float(((s0 + 1) ** (L - 1 + s) * DETECTION).subs(at)))
-    runs = on_grammars(
-        measure, merged_shares, setting, s0=setting.gaps, largest=largest, parity=parity
-    )
+    point = {"s0": setting.gaps, "largest": largest, "parity": parity}
     p_c = float(formula.subs(at))
 
     def merges_in_time(run, pairs):
         shares = np.array(run[pairs])
         return shares[-1] > 0.5 and 1 / 3 < crossing(run["sizes"], shares, 0.5) / p_c < 3
 
-    held = [merges_in_time(run, "synonyms") and merges_in_time(run, "placements") for run in runs]
     label, rate = "Grammars on which both merge, and in time", setting.error_rate
-    statistical.proportion(label, sum(held), len(held), low=0.5, at=at, error_rate=rate)
+    for drawn in setting.until_decided(statistical):
+        runs = on_grammars(measure, merged_shares, drawn, **point)
+        held = [merges_in_time(x, "synonyms") and merges_in_time(x, "placements") for x in runs]
+        statistical.proportion(label, sum(held), len(held), low=0.5, at=at, error_rate=rate)
 
 
-CLASSES = Cases(case(v=64, m=8, classes=(32, 128), levels=3, grammars=20))
+CLASSES = Cases(case(v=64, m=8, classes=(32, 128), levels=3))
 
 kmeans = Claim(
     "hierarchy.one-step-kmeans",
@@ -92,8 +89,9 @@ kmeans = Claim(
 @varying("n_c")
 @pytest.mark.case_limit("there are at most 2,000 tuples", lambda v, m: v * m <= 2000)
 def test_by_kmeans(setting, formula, measure, statistical):
-    family = [Scaling(each, on_grammars(measure, kmeans_size, each)) for each in setting.each()]
-    if not stalled(statistical, *family):
-        exponents = log_slopes(setting.classes, side_by_side(family))
-        margin = {"near": formula, "margin": 0.25, "error_rate": setting.error_rate}
-        statistical.median("The exponent of $n_c$", exponents, **margin)
+    for drawn in setting.until_decided(statistical):
+        family = [Scaling(each, on_grammars(measure, kmeans_size, each)) for each in drawn.each()]
+        if not stalled(statistical, *family):
+            exponents = log_slopes(setting.classes, side_by_side(family))
+            margin = {"near": formula, "margin": 0.25, "error_rate": setting.error_rate}
+            statistical.median("The exponent of $n_c$", exponents, **margin)

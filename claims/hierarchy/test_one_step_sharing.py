@@ -1,6 +1,6 @@
 """The argument that explains the LCN's exponent does not explain the CNN's."""
 
-from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 import sympy
@@ -29,7 +29,7 @@ from claims.hierarchy.first_step import (
 from claims.hierarchy.placements import offset
 from claims.hierarchy.setting import OURS, PATCH, L, s, s0, values
 from fixtures.hierarchy.cases import PARAMETERS, WITH_GAPS, can_be_listed, shape
-from fixtures.hierarchy.enumeration import moment_ratio
+from fixtures.hierarchy.enumeration import moment_ratios
 from porism import Claim, Control
 from porism.language import And, Definition, Eq, Ne, Sum
 
@@ -112,11 +112,10 @@ def test_the_smallest_case(exact):
     controls=[Control("an LCN", holds=True, values={"is_shared": False}, cases=["L2*"])]
 )
 @two_levels
-def test_summed_over_the_layer(gaps, tiny_model, formula, exact, is_shared=True):
+def test_summed_over_the_layer(sizes, gaps, rule, formula, measure, seed, exact, is_shared=True):
     """Over every input, with the moments summed over all of the layer's weights."""
-    with_gaps, without = (
-        moment_ratio(model, shared=is_shared) for model in (tiny_model, replace(tiny_model, s0=0))
-    )
+    found = measure(moment_ratios, sizes=sizes, gaps=(gaps, 0), shared=is_shared, seed=seed)
+    with_gaps, without = map(Fraction, found)
     exact.equal("The factor", with_gaps / without, formula, at={s0: gaps}, covers="analogue")
 
 
@@ -168,10 +167,10 @@ def test_the_statement(exact):
 
 @affine.check(controls=[Control("an LCN with two levels", values={"is_shared": False})])
 @two_levels
-def test_on_every_input(tiny_model, gaps, exact, is_shared=True):
+def test_on_every_input(sizes, gaps, rule, measure, seed, exact, is_shared=True):
     """The moments are summed over all of the layer's weights, which keeps the ratio affine."""
-    first, second, third = (
-        moment_ratio(replace(tiny_model, s0=gaps + more), shared=is_shared) for more in (-1, 0, 1)
-    )
+    around = (gaps - 1, gaps, gaps + 1)
+    found = measure(moment_ratios, sizes=sizes, gaps=around, shared=is_shared, seed=seed)
+    first, second, third = map(Fraction, found)
     exact.equal("Each gap costs as much", third - second, second - first, covers="instance")
     exact.at_most("One gap at most doubles it", second, 2 * first, covers="instance")

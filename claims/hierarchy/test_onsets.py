@@ -3,42 +3,53 @@
 S_k and D_k are the sensitivities of layer k to the two changes, by default at the bottom level.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from claims.hierarchy.setting import SPARSE
 from fixtures.hierarchy import plots
-from fixtures.hierarchy.cases import PARAMETERS, WITH_GAPS, Cases, Setting, at_least_levels, case
+from fixtures.hierarchy.cases import (
+    MOST_GRAMMARS,
+    PARAMETERS,
+    WITH_GAPS,
+    Cases,
+    at_least_levels,
+    case,
+)
 from fixtures.hierarchy.complexity import log_slopes, stalled
-from fixtures.hierarchy.onsets import curves_of
+from fixtures.hierarchy.onsets import curves_of, parity_curves
 from fixtures.hierarchy.settings import DEEP_CURVES, SHALLOW_CURVES
 from porism import Claim, Control
 
 pytestmark = [*PARAMETERS, WITH_GAPS, at_least_levels(2)]
 KEPT = {"S": 0.8, "D": 0.3}
 FALL = "by 4 to 8 times $P^*$, $S_2$ has fallen below 0.8 of its peak and $D_2$ below 0.3"
-PARITY = Control("the parity grammar, which is not learnt", fixtures={"curves": "parity_curves"})
+PARITY = Control("the parity grammar, which is not learnt", values={"curves_of": parity_curves})
 
 
-def compare_with_p_star(curves, setting, statistical, plot, *, earliest):
-    if stalled(statistical, curves):
-        return
-    held = [
-        all(
-            curve.remaining(kind) < most and earliest < curve.onset(kind) / curve.p_star < 3
-            for kind, most in KEPT.items()
-        )
-        for curve in curves
-    ]
-    label = "Grammars on which both fall, and in time"
-    statistical.proportion(label, sum(held), len(held), low=0.5, error_rate=setting.error_rate)
+def compare_with_p_star(curves_of, setting, measure, statistical, plot, *, earliest):
+    for drawn in setting.until_decided(statistical):
+        curves = curves_of(measure, drawn)
+        if stalled(statistical, curves):
+            return
+        held = [
+            all(
+                curve.remaining(kind) < most and earliest < curve.onset(kind) / curve.p_star < 3
+                for kind, most in KEPT.items()
+            )
+            for curve in curves
+        ]
+        label = "Grammars on which both fall, and in time"
+        statistical.proportion(label, sum(held), len(held), low=0.5, error_rate=setting.error_rate)
     plot("The first grammar's learning curve.", plots.draw_curve, next(iter(curves)), [(2, 1)])
 
 
 CURVES = Cases(
     SHALLOW_CURVES,
     DEEP_CURVES,
-    full=[case(network="cnn", v=3, s=3, levels=2, gaps=1, grammars=18)],
+    full=[case(network="cnn", v=3, s=3, levels=2, gaps=1)],
 )
 
 invariance_onset = Claim(
@@ -56,14 +67,12 @@ invariance_onset = Claim(
 
 @invariance_onset.check
 @CURVES
-def test_along_learning_curves(curves, setting, statistical, plot):
+def test_along_learning_curves(setting, measure, statistical, plot, curves_of=curves_of):
     """The training set doubles from 32 examples, so the grid knows nothing of P*."""
-    compare_with_p_star(curves, setting, statistical, plot, earliest=1 / 3)
+    compare_with_p_star(curves_of, setting, measure, statistical, plot, earliest=1 / 3)
 
 
-FCNS = Cases(
-    case(network="fcn", v=3, levels=2, gaps=1, batch=256, rate=0.4, grammars=24, error_rate=2e-3)
-)
+FCNS = Cases(case(network="fcn", v=3, levels=2, gaps=1, batch=256, rate=0.4, error_rate=2e-3))
 
 fcn_invariance = Claim(
     "hierarchy.fcn-invariance",
@@ -84,8 +93,8 @@ fcn_invariance = Claim(
 
 @fcn_invariance.check
 @FCNS
-def test_fully_connected(curves, setting, statistical, plot):
-    compare_with_p_star(curves, setting, statistical, plot, earliest=1 / 20)
+def test_fully_connected(setting, measure, statistical, plot, curves_of=curves_of):
+    compare_with_p_star(curves_of, setting, measure, statistical, plot, earliest=1 / 20)
 
 
 SPREAD = Cases(
@@ -111,16 +120,19 @@ tracks = Claim(
 
 
 @tracks.check
-@pytest.mark.parametrize("grammars", [SHALLOW_CURVES["grammars"]])
+@pytest.mark.parametrize("grammars", [MOST_GRAMMARS])
 def test_across_settings(grammars, formula, claims_profile, measure, statistical, plot):
-    cases = SPREAD.in_profile(claims_profile)
-    families = [curves_of(measure, Setting(**each | {"grammars": grammars})) for each in cases]
-    if stalled(statistical, *families):
-        return
-    powers = [
-        [log_slopes([x.p_star for x in row], [x.onset(kind) for x in row]) for kind in KEPT]
-        for row in zip(*families, strict=True)
-    ]
-    misses = np.abs(np.array(powers) - float(formula)).max(axis=1)
-    statistical.median("The larger miss of the two", misses, high=0.5, error_rate=1e-3)
+    settings = SPREAD.settings(claims_profile)
+    setting = replace(settings[0], grammars=grammars)
+    for drawn in setting.until_decided(statistical):
+        families = [curves_of(measure, replace(each, grammars=drawn.grammars)) for each in settings]
+        if stalled(statistical, *families):
+            return
+        powers = [
+            [log_slopes([x.p_star for x in row], [x.onset(kind) for x in row]) for kind in KEPT]
+            for row in zip(*families, strict=True)
+        ]
+        misses = np.abs(np.array(powers) - float(formula)).max(axis=1)
+        label = "The larger miss of the two"
+        statistical.median(label, misses, high=0.5, error_rate=setting.error_rate)
     plot("Each learning curve's onsets against its $P^*$.", plots.draw_onsets, families)

@@ -11,6 +11,7 @@ from porism import Claim, Control
 pytestmark = PARAMETERS
 LCN_PREFACTOR = r"an LCN's prefactor $P^*/((s_0+1)^L n_c m^L)$"
 HALF = sympy.Rational(1, 2)
+FEWEST_FOR_A_MEAN = 16  # with fewer, skew would go unseen
 
 
 def prefactors(family, gap_exponent=None):
@@ -21,14 +22,15 @@ def prefactors(family, gap_exponent=None):
 
 def compare_rate_in_depth(setting, least, measure, statistical, planted=0):
     """The depths have different grammars. One grammar of each depth gives one rate."""
-    lcns = family_of(measure, setting, network="lcn")
-    if not stalled(statistical, *lcns):
-        leaves = float(setting.s) ** np.array(setting.levels)
-        found = prefactors(lcns) * leaves**planted
-        statistical.exponent("$a$", leaves, found, low=least, error_rate=setting.error_rate)
+    for drawn in setting.until_decided(statistical, FEWEST_FOR_A_MEAN):
+        lcns = family_of(measure, drawn, network="lcn")
+        if not stalled(statistical, *lcns):
+            leaves = float(setting.s) ** np.array(setting.levels)
+            found = prefactors(lcns) * leaves**planted
+            statistical.exponent("$a$", leaves, found, low=least, error_rate=setting.error_rate)
 
 
-MAXIMAL = Cases(case(v=4, levels=(2, 3), gaps=1, grammars=36, error_rate=2e-3))
+MAXIMAL = Cases(case(v=4, levels=(2, 3), gaps=1, error_rate=2e-3))
 
 prefactor_rate = Claim(
     "hierarchy.prefactor-rate",
@@ -58,10 +60,7 @@ def test_at_maximal_m(setting, formula, measure, statistical):
 
 
 _TWO_SYNONYMS = case(v=6, m=2, classes=4, gaps=1, levels=(2, 3))
-FEW_SYNONYMS = Cases(
-    _TWO_SYNONYMS | {"grammars": 56},
-    full=[_TWO_SYNONYMS | {"levels": (2, 3, 4), "grammars": 36}],
-)
+FEW_SYNONYMS = Cases(_TWO_SYNONYMS, full=[_TWO_SYNONYMS | {"levels": (2, 3, 4)}])
 
 in_depth = Claim(
     "hierarchy.lcn-prefactor-depth",
@@ -88,9 +87,7 @@ def test_with_two_synonyms(setting, measure, statistical, planted=0):
     compare_rate_in_depth(setting, 0, measure, statistical, planted)
 
 
-BRANCHINGS = Cases(
-    case(v=3, s=(2, 3), m=(3, 9), levels=2, gaps=1, grammars=34, error_rate=1e-3),
-)
+BRANCHINGS = Cases(case(v=3, s=(2, 3), m=(3, 9), levels=2, gaps=1, error_rate=1e-3))
 
 in_branching = Claim(
     "hierarchy.lcn-prefactor-branching",
@@ -111,13 +108,14 @@ in_branching = Claim(
 @BRANCHINGS
 @varying("s")
 def test_across_branchings(setting, measure, statistical, planted=0):
-    lcns = family_of(measure, setting, network="lcn")
-    if not stalled(statistical, *lcns):
-        exponents = log_slopes(setting.s, prefactors(lcns)) + planted
-        statistical.median("The exponent", exponents, low=0, error_rate=setting.error_rate)
+    for drawn in setting.until_decided(statistical):
+        lcns = family_of(measure, drawn, network="lcn")
+        if not stalled(statistical, *lcns):
+            exponents = log_slopes(setting.s, prefactors(lcns)) + planted
+            statistical.median("The exponent", exponents, low=0, error_rate=setting.error_rate)
 
 
-SHARED = Cases(case(v=4, levels=(2, 3), gaps=1, grammars=36, error_rate=1e-3))
+SHARED = Cases(case(v=4, levels=(2, 3), gaps=1, error_rate=1e-3))
 
 cnn_constant = Claim(
     "hierarchy.cnn-constant",
@@ -138,13 +136,15 @@ cnn_constant = Claim(
 @SHARED
 @varying("L")
 def test_with_shared_weights(setting, measure, statistical, planted=1):
-    cnns, levels = family_of(measure, setting, network="cnn"), np.array(setting.levels)
-    if not stalled(statistical, *cnns):
-        statistical.exponent(
-            "The logarithm of the factor",
-            np.exp(levels),
-            prefactors(cnns, gap_exponent=2) * planted**levels,
-            near=0,
-            margin=sympy.log(1.5),
-            error_rate=setting.error_rate,
-        )
+    levels = np.array(setting.levels)
+    for drawn in setting.until_decided(statistical, FEWEST_FOR_A_MEAN):
+        cnns = family_of(measure, drawn, network="cnn")
+        if not stalled(statistical, *cnns):
+            statistical.exponent(
+                "The logarithm of the factor",
+                np.exp(levels),
+                prefactors(cnns, gap_exponent=2) * planted**levels,
+                near=0,
+                margin=sympy.log(1.5),
+                error_rate=setting.error_rate,
+            )

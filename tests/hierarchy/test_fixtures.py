@@ -1,14 +1,17 @@
 """The analysis between the trainings and the claims, on planted data."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from fixtures.hierarchy.cases import Setting, case
+from fixtures.hierarchy.cases import Setting, case, shape
 from fixtures.hierarchy.complexity import Scaling, family_of, scaling_of
+from fixtures.hierarchy.enumeration import parsed_labels
 from fixtures.hierarchy.onsets import Curve
 from fixtures.hierarchy.shallow import kernel_sample_complexity
+from porism.checks.statistical import Statistical
 
 SMALL = Setting(**case(network="cnn", v=3, levels=2, gaps=(1, 3, 7), grammars=3))
 
@@ -59,6 +62,33 @@ def test_settings_that_begin_with_the_same_gaps_ask_for_the_same_points():
     scaling_of(long, SMALL)
     scaling_of(short, SMALL, gaps=1)
     assert short.asked == long.asked[:3]
+
+
+@pytest.mark.parametrize("error_rate", [1e-4, 5e-4, 2e-3])
+def test_the_first_look_is_the_smallest_that_can_decide(record, error_rate):
+    setting = replace(SMALL, grammars=100, error_rate=error_rate)
+    first = setting.at_first().grammars
+    statistical, _ = record(Statistical)
+
+    def looks_from(start):
+        for size in statistical.looks(start, most=setting.grammars):
+            statistical.proportion("it", size, size, low=0.5, error_rate=error_rate)
+            yield size
+
+    assert list(looks_from(first)) == [first]
+    assert len(list(looks_from(first - 1))) == 2
+
+
+def test_more_grammars_repeat_no_measurement():
+    few, many = (planted(lambda **point: {"p_star": [1]}) for _ in range(2))
+    scaling_of(few, SMALL, gaps=1)
+    scaling_of(many, SMALL, gaps=1, grammars=5)
+    assert few.asked == many.asked[:3]
+
+
+def test_the_parser_reads_the_class_whose_tuple_is_on_top():
+    found = parsed_labels(sizes=shape(v=3, m=2, levels=2), s0=1, rule="A", shift=1, seed=0)
+    assert found == [[(0, 1), (1, 2), (2, 0)]] * 2
 
 
 def test_varied_sizes_move_together():
