@@ -1,12 +1,13 @@
 """The speed and memory of the quick profile: `python -m benchmarks.suite --against CHECKOUT`.
 
-The suite runs from nothing, which means no stored measurement or proof and no compiled numba code,
-and then again with everything stored. Coq is hidden from it; `make formal` times that. Another
-checkout, such as one of the last release, is run in the same way as the baseline. Nothing is
-written to either.
+`porism run` starts from nothing, which means no stored measurement or proof and no compiled numba code,
+and then runs again with everything stored. Coq is hidden from it; `make formal` times that. Another
+checkout, such as one of the last release, is run in the same way as the baseline. Only
+Python's bytecode is written to either.
 """
 
 import argparse
+import compileall
 import json
 import os
 import sys
@@ -18,6 +19,7 @@ from typing import NamedTuple
 
 import psutil
 
+PORISM = "import sys, porism.cli; sys.exit(porism.cli.main())"
 ONE_CLAIM = "abstraction.ps-one"
 SECONDS_BETWEEN_SAMPLES = 0.2
 # Each figure's name, and the most that it may be of release 0.1.0's.
@@ -37,8 +39,7 @@ class Run(NamedTuple):
 
 
 def run(project: Path, home: Path, *options: str) -> Run:
-    command = [sys.executable, "-m", "pytest", "-q", f"--claims-report={home / 'report'}"]
-    command += [f"-oclaims_home={home}", f"-ocache_dir={home / 'pytest'}", *options]
+    command = [sys.executable, "-c", PORISM, "run", "-q", "--claims-report=report", *options]
     environment = os.environ | {
         "CI": "",
         "NUMBA_CACHE_DIR": str(home / "numba"),
@@ -47,7 +48,7 @@ def run(project: Path, home: Path, *options: str) -> Run:
     }
     with tempfile.TemporaryFile("w+", encoding="utf-8") as log:
         began, peak = time.perf_counter(), 0
-        process = psutil.Popen(command, cwd=project, env=environment, stdout=log, stderr=log)
+        process = psutil.Popen(command, cwd=home, env=environment, stdout=log, stderr=log)
         while True:
             with suppress(psutil.TimeoutExpired):
                 status = process.wait(SECONDS_BETWEEN_SAMPLES)
@@ -67,6 +68,8 @@ def resident_bytes(worker: psutil.Process) -> int:
 
 
 def figures(project: Path) -> list[float]:
+    for folder in ("src", "claims", "fixtures"):
+        compileall.compile_dir(project / folder, quiet=1)  # as an install does
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch)
         cold = run(project, home, "-n2")

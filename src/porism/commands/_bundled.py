@@ -1,7 +1,6 @@
 """How pytest runs the suite that comes with Porism, from any folder."""
 
 import os
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,10 +11,8 @@ TAKE_A_PATH = ("--ignore", "--ignore-glob")
 ISOLATED = (f"--config-file={os.devnull}", "--assert=plain")
 
 
-def write_only_under(home: Path) -> None:
-    """Keep caches out of site-packages, here and in the processes that this one starts."""
-    sys.dont_write_bytecode = True
-    os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
+def cache_kernels_under(home: Path) -> None:
+    """Keep compiled kernels out of site-packages, here and in the processes that this starts."""
     os.environ.setdefault("NUMBA_CACHE_DIR", str(home / ".porism" / "numba"))
 
 

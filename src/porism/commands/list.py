@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     if is_own and not args.bundled:
         return _list([*options, "--assert=plain"], "", args.cases)
     with tempfile.TemporaryDirectory() as home:
-        _bundled.write_only_under(Path(home))
+        _bundled.cache_kernels_under(Path(home))
         arguments = _bundled.pytest_arguments(options, selection, Path(home))
         return _list(arguments, " that come with Porism", args.cases)
 

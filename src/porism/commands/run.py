@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    _bundled.write_only_under(Path.cwd())
+    _bundled.cache_kernels_under(Path.cwd())
     import pytest
 
     options = args.pytest_options

@@ -66,8 +66,9 @@ def require_no_stray_index(
 
 def _ranges(node: sympy.Basic) -> Iterator[tuple[sympy.Symbol, tuple[Any, ...]]]:
     """The variables that a sum, product, maximum or quantifier in it binds, with their limits."""
-    for binder in sorted(node.atoms(Binder, sympy.Sum, sympy.Product), key=str):
-        yield from ((x, tuple(limits)) for x, *limits in binder.limits if limits)
+    binders = node.atoms(Binder, sympy.Sum, sympy.Product)
+    ranges = {(x, tuple(limits)) for binder in binders for x, *limits in binder.limits if limits}
+    return iter(sorted(ranges, key=str))
 
 
 def _entries(node: sympy.Basic) -> list[Any]:
