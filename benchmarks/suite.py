@@ -1,8 +1,8 @@
 """The speed and memory of the quick profile: `python -m benchmarks.suite --against CHECKOUT`.
 
-`porism run` starts from nothing, which means no stored measurement or proof and no compiled numba code,
-and then runs again with everything stored. Coq is hidden from it; `make formal` times that. Another
-checkout, such as one of the last release, is run in the same way as the baseline. Only
+`porism run` starts from nothing, which means no stored measurement or proof and no compiled numba
+code, and then runs again with everything stored. Coq is hidden from it; `make formal` times that.
+Another checkout, such as one of the last release, is run in the same way as the baseline. Only
 Python's bytecode is written to either.
 """
 
