@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import sympy
+from sympy import stats
 
 from porism.formal import project
 from porism.language import Definition, Eq, Family, ForAll, Sum, Table
@@ -16,6 +17,7 @@ from porism.prover.syntax.problem import Problem, read_problem
 from porism.prover.terms.core import Term, call, entry, family, number, variable
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import eq, lt, negate, span
+from porism.rates import BigO
 
 HEAD = """From Coq Require Import Arith Reals Lra Lia.
 From Porism Require Import Prelude Numbers Spec Compute.
@@ -206,6 +208,8 @@ def test_a_name_is_never_code(compiles):
         ("Sum(1/2**k, (k, 0, oo)) = 2", {}),
         ("z*z >= 0", {"z": "Complexes"}),
         ("gamma(x) > 0", {}),
+        (BigO(sympy.Symbol("x"), 1, limit=None, constant_depends_on=[]), {}),
+        (stats.Normal("Z", 0, 1) >= 0, {}),
     ],
 )
 def test_what_the_prelude_lacks_is_refused(statement, domains):

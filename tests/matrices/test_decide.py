@@ -5,9 +5,11 @@ import time
 import pytest
 import sympy
 from sympy import Eq, Identity, MatrixSymbol, Q, Sum, Trace, sqrt
+from sympy.matrices.expressions import MatrixSet
 
 from porism import decide
-from porism.matrices import frobenius, inner, inverse, loewner, norm, psd
+from porism.language import Exists, Family, ForAll
+from porism.matrices import Sequence, frobenius, inner, inverse, loewner, norm, psd
 from porism.report.math.mathml import typeset
 from tests.matrices.corpus import CORPUS, problem
 from tests.prover.generators import ROUNDS
@@ -112,6 +114,25 @@ def test_complex_matrices_are_not_taken_for_real():
     assert verdict(psd(A.adjoint() * A), is_complex) == "proved"
     assert verdict(psd(A.T * A), is_complex) == "inconclusive"
     assert verdict(Eq(A.adjoint(), A), is_complex) == "refuted"
+
+
+def test_nor_are_complex_families_sequences_or_bound_matrices():
+    square = MatrixSet(n, n, sympy.Complexes)
+    first = Sequence(square).symbol("s")(0)
+    for statement in (
+        Family("z", size=n, domain=sympy.Complexes)(1) ** 2 >= 0,
+        Trace(first * first.T) >= 0,
+        ForAll(Trace(A * A.T) >= 0, (A, square)),
+        Exists(Eq(A * A.T, -Identity(n)), (A, square)),
+    ):
+        assert verdict(statement) == "inconclusive"
+
+
+def test_a_gradient_needs_values_all_round_its_point():
+    constant = "Gradient(trace(({})**0), A) = 0"
+    assert verdict(constant.format("A*A"), domains=SQUARE) == "proved"
+    found = decide(constant.format("A**(1/2)"), domains=SQUARE, assume=["psd(A)"], timeout=3)
+    assert found.verdict == "inconclusive"
 
 
 def test_shapes_are_among_the_hypotheses():

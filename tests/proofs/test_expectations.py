@@ -174,3 +174,16 @@ def test_no_symbol_is_taken_for_an_expectation():
 def test_nor_can_the_domain_of_a_number_restrict_a_law():
     with pytest.raises(ValueError, match="cannot restrict Z"):
         decide(Z >= 0, domains={t: sympy.Interval(0, Z)})
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        Eq(E(SampleMean(Z / a, n)), 0, evaluate=False),
+        SampleMean(Z / a, n) ** 2 >= 0,
+        SampleMean(1 / (R + 1), n) ** 2 >= 0,
+    ],
+    ids=str,
+)
+def test_a_mean_is_undefined_where_its_term_is(statement):
+    assert decide(statement, timeout=60).verdict != "proved"

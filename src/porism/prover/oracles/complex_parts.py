@@ -4,11 +4,11 @@ Roots, logarithms and powers take their principal values, and an order relation 
 between real values.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from porism.prover.syntax.problem import is_complex_matrix
+from porism.prover.syntax.problem import is_complex_matrix, is_complex_set
 from porism.prover.terms.core import (
     CONNECTIVES,
     HALF,
@@ -16,6 +16,7 @@ from porism.prover.terms.core import (
     TRUE,
     UNDEFINED,
     ZERO,
+    Sort,
     Term,
     absolute,
     call,
@@ -206,12 +207,16 @@ def _applied(term: Term, args: list[Parts]) -> Parts:
     return Parts(value, ZERO, TRUE if defined(value) is TRUE else exists(value))
 
 
-def real_proofs_apply(members: Sequence[Term], formulas: Iterable[Term]) -> bool:
+def real_proofs_apply(members: Sequence[Term], formulas: Sequence[Term]) -> bool:
     """Whether formulas hold of their complex matrices if they do of all real ones.
 
     Writing each entry as a real 2×2 block keeps sums, products, inverses, adjoints, the order and
     the operator norm, and doubles every size. So nothing else may occur, and sizes must be free.
+    Raises `Unsupported` where a family or a bound variable is complex.
     """
+    for node in subterms(*members, *formulas, inside=True):
+        if (node.op == "families" or node.bound) and any(map(_has_complex_members, node.outside)):
+            raise Unsupported(node)
     if not any(map(is_complex_matrix, members)):
         return True
     nodes = subterms(*formulas, inside=True)
@@ -223,3 +228,8 @@ def real_proofs_apply(members: Sequence[Term], formulas: Iterable[Term]) -> bool
         and not any(sizes & member.free for member in numbers if member.args[1] is not NATURALS)
         and not any(term.op in _NOT_FOR_COMPLEX for term in nodes)
     )
+
+
+def _has_complex_members(domain: Term) -> bool:
+    is_of_matrices = any(part.op == "matrices" and part.name for part in subterms(domain))
+    return domain.sort is Sort.SET and (is_of_matrices or is_complex_set(domain))

@@ -166,7 +166,7 @@ class Use(Node):
         return definition.notion.used(list(map(copier.read, arguments)))  # type: ignore[no-any-return]
 
     def _sympystr(self, printer: Any) -> str:
-        return repr(Copier().read(self))
+        return repr(Copier(reducible=True).read(self))
 
 
 class NumberUse(Use, Number):

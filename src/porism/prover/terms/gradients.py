@@ -122,7 +122,9 @@ class _Backward:
                 return self.pulled(a, transposed(g))
             case "inverse", (a,):
                 return self.pulled(a, scaled(-1, product(transposed(m), g, transposed(m))))
-            case "mpow", (a, k) if k.is_whole and 0 <= k.value <= MAX_POWER:
+            case "mpow", (a, k) if k is ZERO:  # It has a value nearby only if its base has.
+                return self.pulled(a, scaled(0, g))
+            case "mpow", (a, k) if k.is_whole and 1 <= k.value <= MAX_POWER:
                 return self.pulled(repeated(a, int(k.value)), g)
             case "hadamard", (a, b):
                 return self.pulled(a, call(m.op, g, b)) + self.pulled(b, call(m.op, g, a))

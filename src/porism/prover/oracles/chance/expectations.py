@@ -61,22 +61,26 @@ class Expectations:
         self._outcomes = 0
         self._tails: list[tuple[Polynomial, Term]] = []
 
-    def lowered(self, term: Term) -> Term:
+    def lowered(self, term: Term, *, is_averaged: bool = False) -> Term:
         """The term without the four operations of chance."""
         if not term.ops & {"expect", "probability", "sample_mean", "any"}:
             return term
         outer = self._bound
         if term.op in BINDERS:
             self._bound |= {term.args[1]}
-        term = term.with_args(map(self.lowered, term.args))
+        is_inside = is_averaged or term.op in ("expect", "probability", "any")
+        term = term.with_args(self.lowered(arg, is_averaged=is_inside) for arg in term.args)
         self._bound = outer
         match term.op, term.args:
             case "expect" | "probability", (integrand,):
                 self._outcomes = 0
                 value = substitute(self._expect(integrand), {gaussian.DIVERGENT: UNDEFINED})
                 return self._where_defined(integrand, value)
-            case "sample_mean", _:
+            case "sample_mean", _ if is_averaged:
                 return self._sample_mean(term)
+            case "sample_mean", (quantity, _):
+                self._require_values(quantity)
+                return self._where_defined(quantity, self._sample_mean(term))
             case "any", (indicator, count):
                 if self._disjoint_events:
                     value = call("min", 1, count * self._expect(indicator))
@@ -88,7 +92,7 @@ class Expectations:
 
     def _where_defined(self, integrand: Term, value: Term) -> Term:
         """E[X/a] is undefined at a = 0, even if X has mean 0."""
-        conditions = conjuncts(defined(to_core(integrand)))
+        conditions = conjuncts(defined(to_core(self._written(integrand))))
         fixed = all_of(*(c for c in conditions if c.free.isdisjoint(self.laws)))
         return ite(fixed, value, UNDEFINED)
 
@@ -207,16 +211,23 @@ class Expectations:
         is_square = all(count % 2 == 0 for count in Counter(factors).values())
         return self._unknown(integrand, f"E[{integrand}]", 0 if is_square else None)
 
+    def _written(self, integrand: Term) -> Term:
+        """With one draw for each sample mean, which has a value where that has."""
+        return substitute(integrand, {x: mean.args[0] for x, mean in self.means.items()})
+
+    def _of_law(self, term: Term, kind: str) -> set[Term]:
+        return {x for x in term.free if x in self.laws and self.laws[x].op == kind}
+
+    def _require_values(self, integrand: Term) -> None:
+        for condition in conjuncts(defined(to_core(self._written(integrand)))):
+            if condition.free & self.laws.keys() and not self._of_law(condition, "arbitrary"):
+                raise Beyond(f"{integrand} may be undefined with positive probability")
+
     def _require_existence(self, integrand: Term) -> None:
         """Only of a variable of unknown law is it a printed hypothesis that expectations exist."""
-        written = substitute(integrand, {x: mean.args[0] for x, mean in self.means.items()})
-        random = written.free & self.laws.keys()
-        assumed = {x for x in random if self.laws[x].op == "arbitrary"}
-        known = random - assumed
-        for condition in conjuncts(defined(to_core(written))):
-            if condition.free & known and not condition.free & assumed:
-                raise Beyond(f"{integrand} may be undefined with positive probability")
-        unbounded = [x for x in known if self.laws[x].op == "gaussian"]
+        self._require_values(integrand)
+        written = self._written(integrand)
+        assumed, unbounded = self._of_law(written, "arbitrary"), self._of_law(written, "gaussian")
         is_chance = integrand.op == "ite" and integrand.args[1:] == (ONE, ZERO)
         if not (assumed or is_chance or gaussian.is_tame(written, unbounded)):
             raise Beyond(f"the expectation of {integrand} may not exist")
