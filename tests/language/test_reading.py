@@ -1,0 +1,65 @@
+"""A name means the same in a string and as an object, and every subject is one kind of problem."""
+
+import pickle
+
+import pytest
+import sympy
+from sympy import stats
+
+import porism.language
+import porism.matrices
+from porism.prover import typeset
+from porism.prover.syntax.problem import read_problem
+from porism.rates import BigO, BigOmega, ForSomeConstant
+
+NAMES = {name: sympy.Symbol(name) for name in "Cijnwxy"}
+NAMES |= {name: sympy.MatrixSymbol(name, NAMES["n"], NAMES["n"]) for name in "AB"}
+C, n, x = (NAMES[name] for name in "Cnx")
+SHAPES = dict.fromkeys("AB", "Matrix(n, n)")
+
+
+def as_object(text):
+    return eval(text, vars(sympy) | vars(porism.language) | vars(porism.matrices) | NAMES)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ForAll(Exists(Implies(i < j, Not(x > j)), (j, i, n)), (i, 1, n), (x, Reals))",
+        "ForAll(i <= j, (i, 1, j), (j, 1, n))",
+        "Count(i < j, (i, 1, j), (j, 1, n)) <= MaxOver(relu(i), (i, 1, n))",
+        "Chance(w > y, (w, Bernoulli(x)), (y, Bernoulli(x))) <= Indicator(x > 0)",
+        "Contains(Piecewise((x, x > 0), (y, True)), Union(Interval(0, 1), Range(3, 9, 2)))",
+        "Derivative(sin(x), (x, 2)) < Limit(sigmoid(y), y, x, '-')",
+        "Integral(softplus(y), (y, 0, x)) > Product(i, (i, 1, n))",
+        "loewner(Block([[A, B], [B, A]]), kron(ones(2, 2), hadamard(A, inverse(B))))",
+        "psd(Sum(Gradient(frobenius(A), A), (i, 1, n)))",
+    ],
+)
+def test_a_string_and_an_object_are_one_term(text):
+    built = as_object(text)
+    assert read_problem(built, SHAPES, ()).statement is read_problem(text, SHAPES, ()).statement
+    assert pickle.loads(pickle.dumps(built)) == built
+
+
+def test_laws_and_rates_travel_in_the_problem():
+    tail = stats.Probability(stats.Normal("Z", 0, x) > n)
+    problem = read_problem(BigOmega(1, tail, limit={n: sympy.oo}, constant_depends_on=[x]), {}, ())
+    assert list(map(str, problem.hypotheses)) == [
+        *("Z ~ gaussian(0, x)", "x in Reals", "n in Reals", "x > 0")
+    ]
+    assert str(problem.order.bound).endswith("<= C*Abs(1)")
+    assert pickle.loads(pickle.dumps(problem)) == problem
+
+
+def test_the_constant_of_a_rate_is_no_variable_of_the_hypotheses():
+    rate = ForSomeConstant(C, x <= C, limit=None, constant_depends_on=[])
+    assert str(read_problem(rate, None, [C > x]).order.bound) == "x <= C'"
+    assert typeset(rate, assume=[C > x])[0].startswith(r"\exists C':")
+
+
+def test_a_rate_is_the_whole_statement():
+    rate = BigO(1, n, limit=None, constant_depends_on=[])
+    for statement, assume in ((porism.language.Not(rate), []), (x > 0, [rate])):
+        with pytest.raises(ValueError, match="must be the whole statement"):
+            read_problem(statement, None, assume)
