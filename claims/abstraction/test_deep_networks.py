@@ -107,7 +107,7 @@ def loss_of_a_cube(layers):
 def least_over_b(predicted, sizes):
     from scipy.optimize import minimize_scalar
 
-    at_b = lambdify(b_last, predicted.subs(sizes))
+    at_b = lambdify(b_last, predicted.subs(sizes), "math")
     return minimize_scalar(at_b, bounds=(1e-2, 10), options={"xatol": 1e-9}).fun
 
 

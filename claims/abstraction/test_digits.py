@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from claims.abstraction.setting import DERIVED, SUMMARY
@@ -16,11 +17,16 @@ DIGITS = (
     r"pixels divided by 16; the labels are odd or even, and above 4 or not; $\lambda_1 = \lambda_2 "
     "= 0.05$"
 )
-DECAY_ON_DIGITS = Fraction(1, 20), Fraction(1, 20)
 pytestmark = [
     *PARAMETERS,
     pytest.mark.case_parameter("each", "images of each digit", low=1, high=174),
 ]
+
+
+def images(measure, each, whiten):
+    inputs, labels = map(np.array, measure(digits, each=each, whiten=whiten))
+    return Data(inputs, labels, Fraction(1, 20), Fraction(1, 20))
+
 
 whitened = Claim(
     "abstraction.digits-whitened",
@@ -41,8 +47,8 @@ whitened = Claim(
 
 @whitened.check(controls=[Control("the pixels as they are", values={"whiten": False})])
 @pytest.mark.parametrize(("each", "whiten"), [(6, True)], ids=["48 images"])
-def test_on_whitened_images(each, whiten, train_on, numeric):
-    data = Data(*digits(each, whiten=whiten), *DECAY_ON_DIGITS)
+def test_on_whitened_images(each, whiten, measure, train_on, numeric):
+    data = images(measure, each, whiten)
     _, network = trained(data, train_on, numeric)
     numeric.close("lowest PS", lowest_score(network.activity, network.labels), 1, atol=1e-6)
     distance = closed_form_of(data).distance(network.activity)
@@ -72,10 +78,10 @@ raw = Claim(
         pytest.param(174, False, id="1392 images", marks=pytest.mark.full_profile),
     ],
 )
-def test_on_raw_images(each, whiten, train_on, numeric, plot):
+def test_on_raw_images(each, whiten, measure, train_on, numeric, plot):
     from porism.theory.abstraction import parallelism_score as scores_of
 
-    network = train_on(Data(*digits(each, whiten=whiten), *DECAY_ON_DIGITS))
+    network = train_on(images(measure, each, whiten))
     numeric.close(
         "PS of parity and magnitude", scores_of(network.activity, network.labels), 1, atol=0.1
     )

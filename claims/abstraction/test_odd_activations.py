@@ -203,16 +203,14 @@ def compare_with_adam(cube, name, neurons, adam, formula, numeric):
     from porism.theory.abstraction import selectivity
 
     at = sizes_of(cube, numeric) | {per_label: neurons, M: neurons * cube.d}
-    best, function = (
-        adam(cube, width=at[M], activation=name, restarts=32),
-        lambdify(x, ODD[name], "scipy"),
-    )
+    best = adam(cube, width=at[M], activation=name, restarts=32)
+    function = lambdify(x, ODD[name], "math")
     positive = symbols("z", positive=True)
     fitted = per_label * P * ODD[name].subs(x, positive) ** 2
     curve = (lambda1 * M * positive**2 / cY + lambda2 * d / (lambda2 + fitted)).subs(at)
     grid = np.linspace(0, 20, 2001)
-    near = grid[lambdify(positive, curve)(grid[1:]).argmin() + 1]
-    slope = lambdify(positive, curve.diff(positive))
+    near = min(grid[1:], key=lambdify(positive, curve, "math"))
+    slope = lambdify(positive, curve.diff(positive), "math")
     if not numeric.hypothesis("z > 0", slope(near - 0.00999) < 0 < slope(near + 0.01)):
         numeric.stalled("no height between 0.01 and 20 minimises $f$")
         return best

@@ -1,7 +1,7 @@
 """A local search for neurons of high gain ‖Zᵀrelu(Xw)‖² / ‖w‖², at any number of samples."""
 
 import numpy as np
-from scipy.optimize import nnls
+import scipy
 
 from porism.theory.abstraction.arrays import Matrix
 
@@ -25,7 +25,7 @@ def _climb_from(X: Matrix, Z: Matrix, w: Matrix, steps: int, settled: float) -> 
         pull = X.T @ (z * on)
         signed = X.T * np.where(on, 1.0, -1.0)
         try:
-            pressure, _ = nnls(signed, -pull)
+            pressure, _ = scipy.optimize.nnls(signed, -pull)
         except RuntimeError:  # nnls cycled on a degenerate cone; other starts will do
             return None
         projected = pull + signed @ pressure

@@ -13,8 +13,8 @@ Between rounds, dead neurons go, parallel ones merge, and any that would lower t
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import DTypeLike
-from scipy.optimize import minimize
 
 from porism.theory.abstraction.arrays import Matrix
 from porism.theory.abstraction.task import Task
@@ -98,7 +98,9 @@ def _round(
         return float(value * y_unit**2 / loss), gradient.ravel() * y_unit**2 / loss
 
     options = {"maxiter": STEPS, "ftol": 1e-15, "gtol": 1e-10}
-    found = minimize(objective, (W / scale).ravel(), jac=True, method="L-BFGS-B", options=options)
+    found = scipy.optimize.minimize(
+        objective, (W / scale).ravel(), jac=True, method="L-BFGS-B", options=options
+    )
     W = scale * found.x.reshape(W.shape)
     return W, np.clip(slopes + task.X @ W / (h_unit * epsilon), 0, 1)
 

@@ -1,9 +1,8 @@
 """How abstract a representation is: parallelism score and cross-condition generalisation."""
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.optimize import minimize
-from scipy.sparse.csgraph import connected_components
 
 from porism.theory.abstraction.arrays import Matrix, as_matrix
 from porism.theory.abstraction.conditions import sort_trials
@@ -78,7 +77,7 @@ def _support_vector_machine(X: Matrix, y: Matrix, weight: Matrix) -> Matrix:
         return float(w @ w / 2 + weight @ slack**2), np.append(w - X.T @ push, -push.sum())
 
     start, options = np.zeros(X.shape[1] + 1), {"ftol": 0, "gtol": 1e-9}
-    found = minimize(objective, start, jac=True, method="L-BFGS-B", options=options)
+    found = scipy.optimize.minimize(objective, start, jac=True, method="L-BFGS-B", options=options)
     if np.abs(found.jac).max() > 1e-4:
         raise ArithmeticError(f"the support-vector machine did not converge: {found.message}")
     return np.asarray(found.x)
@@ -125,4 +124,6 @@ def neuron_groups(activity: ArrayLike, *, tolerance: float = 1e-6) -> int:
     R = R[:, R.any(axis=0)]
     R /= np.abs(R).max(axis=0)
     R /= np.linalg.norm(R, axis=0)
-    return int(connected_components(R.T @ R >= 1 - tolerance)[0]) if R.size else 0
+    return (
+        int(scipy.sparse.csgraph.connected_components(R.T @ R >= 1 - tolerance)[0]) if R.size else 0
+    )

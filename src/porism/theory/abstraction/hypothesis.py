@@ -8,13 +8,13 @@ The labels are the cube {±1}^d with equal counts, and the input kernel K_X sati
 apart from the constant (Π0) and the labels (ΠY).
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.optimize import linear_sum_assignment
 
 from porism.theory.abstraction.arrays import Index, Matrix, as_array
 from porism.theory.abstraction.task import read_data
@@ -110,10 +110,14 @@ def examine(X: Matrix, Y: Matrix, tolerance: float = DOUBLE) -> tuple[Hypothesis
     if not problem and min(c0, cY) > 0:
         centred = X - X.mean(axis=0)
         rest = centred - Y @ (Y.T @ centred) / len(Y)
-        attempts = [Symmetry(c0, cY, opposite) for opposite in _pairings(Y, rest, c0 >= cY)]
+        attempts = []
+        for opposite in _pairings(Y, rest, c0 >= cY):
+            symmetry = Symmetry(c0, cY, opposite)
+            attempts.append((*_domination(rest, symmetry, tolerance), symmetry))
+            if not attempts[-1][1]:
+                break
         excess, reasons, symmetry = min(
-            ((*_domination(rest, attempt, tolerance), attempt) for attempt in attempts),
-            key=lambda found: (bool(found[1]), found[0]["coupling"]),
+            attempts, key=lambda found: (bool(found[1]), found[0]["coupling"])
         )
         note = " (for the pairings of repeated samples that were tried)" * (
             2 ** Y.shape[1] < len(Y)
@@ -151,17 +155,22 @@ def _label_problem(Y: Matrix) -> tuple[float, str]:
     return 0.0, ""
 
 
-def _pairings(Y: Matrix, rest: Matrix, even_has_room: bool) -> list[Index]:
-    """Opposite classes paired in order, and paired so that most variance falls where H allows."""
+def _pairings(Y: Matrix, rest: Matrix, even_has_room: bool) -> Iterator[Index]:
+    """Opposite classes paired in order, and then so that most variance falls where H allows."""
     in_order, matched = np.zeros((2, len(Y)), dtype=np.intp)
-    for corner in np.unique(Y[Y[:, 0] > 0], axis=0):
-        here, there = (np.flatnonzero((sign * corner == Y).all(axis=1)) for sign in (1, -1))
+    opposites = [
+        [np.flatnonzero((sign * corner == Y).all(axis=1)) for sign in (1, -1)]
+        for corner in np.unique(Y[Y[:, 0] > 0], axis=0)
+    ]
+    for here, there in opposites:
         in_order[here], in_order[there] = there, here
-        if len(here) <= MAX_MATCHED:
-            _, best = linear_sum_assignment(rest[here] @ rest[there].T, maximize=even_has_room)
-            there = there[best]
-        matched[here], matched[there] = there, here
-    return [in_order] if np.array_equal(in_order, matched) else [in_order, matched]
+    yield in_order
+    if 1 < len(opposites[0][0]) <= MAX_MATCHED:
+        for here, there in opposites:
+            overlaps = rest[here] @ rest[there].T
+            _, best = scipy.optimize.linear_sum_assignment(overlaps, maximize=even_has_room)
+            matched[here], matched[there[best]] = there[best], here
+        yield matched
 
 
 def _domination(

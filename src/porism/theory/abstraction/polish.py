@@ -9,8 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve, solve_triangular
-from scipy.optimize import nnls
+import scipy
 
 from porism.theory.abstraction.arrays import Index, Matrix
 from porism.theory.abstraction.ascent import climb
@@ -141,9 +140,9 @@ def reweigh(task: Task, W: Matrix, new: Matrix) -> Matrix:
 def _nonnegative_newton_step(mass: Matrix, slope: Matrix, hessian: Matrix) -> Matrix:
     ridge = 1e-10 * np.diag(hessian).max() + 1e-13 * np.abs(slope).max() / (mass.max() or 1)
     root = np.linalg.cholesky(hessian + ridge * np.eye(len(mass)))
-    target = root.T @ mass - solve_triangular(root, slope, lower=True)
+    target = root.T @ mass - scipy.linalg.solve_triangular(root, slope, lower=True)
     try:
-        return np.asarray(nnls(root.T, target, maxiter=30 * len(mass))[0] - mass)
+        return np.asarray(scipy.optimize.nnls(root.T, target, maxiter=30 * len(mass))[0] - mass)
     except RuntimeError:  # nnls cycled; a scaled gradient step still descends
         return np.asarray(np.maximum(mass - slope / (np.diag(hessian) + ridge), 0) - mass)
 
@@ -205,11 +204,11 @@ def _damped_newton_step(gradient: Matrix, hessian: Matrix, scale: float) -> Matr
     damping = 1e-7 * scale
     while True:
         try:
-            factor = cho_factor(hessian + damping * np.eye(len(gradient)))
+            factor = scipy.linalg.cho_factor(hessian + damping * np.eye(len(gradient)))
         except np.linalg.LinAlgError:
             damping = max(4 * damping, 1e-3 * scale)
         else:
-            return np.asarray(-cho_solve(factor, gradient))
+            return np.asarray(-scipy.linalg.cho_solve(factor, gradient))
 
 
 def _line_search(task: Task, W: Matrix, signs: Matrix, step: Matrix) -> Matrix | None:

@@ -14,10 +14,9 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 
 import numpy as np
+import scipy
 from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
-from scipy.linalg import block_diag, qr, solve_triangular
-from scipy.sparse import csr_array
 
 from porism.theory.abstraction.arrays import Matrix, exact, rational, rounded
 from porism.theory.abstraction.closed_forms import gain_per_sample
@@ -47,8 +46,10 @@ def solve_relaxation(task: Task, *, iterations: int = 20_000) -> Multipliers:
     unit = np.sqrt(task.gain_limit * scale)  # Z = unit·S, which makes the gain limit 1
     S = cp.Variable((P, d))
     N = cp.Variable((2 * P, 2 * P), symmetric=True)
-    B, G = csr_array(_lift(X)), cp.vstack([np.zeros((len(cost), d)), S])
-    schur = cp.bmat([[block_diag(cost, np.zeros((P, P))) - B.T @ N @ B, G], [G.T, np.eye(d)]])
+    B, G = scipy.sparse.csr_array(_lift(X)), cp.vstack([np.zeros((len(cost), d)), S])
+    schur = cp.bmat(
+        [[scipy.linalg.block_diag(cost, np.zeros((P, P))) - B.T @ N @ B, G], [G.T, np.eye(d)]]
+    )
     bound = 2 * cp.sum(cp.multiply(S, task.Y)) - unit * cp.sum_squares(S)
     problem = cp.Problem(
         cp.Maximize(bound / (np.abs(task.Y).max() or 1)),
@@ -67,7 +68,7 @@ def _in_preactivations(X: Matrix) -> tuple[Matrix, Matrix, float]:
 
     Returns X′, C and the scale. The multipliers do not depend on the coordinates.
     """
-    _, triangle, order = qr(X.T, mode="economic", pivoting=True)
+    _, triangle, order = scipy.linalg.qr(X.T, mode="economic", pivoting=True)
     sizes = np.abs(np.diag(triangle))
     basis = order[: max(1, int(np.sum(sizes > 1e-6 * sizes[0])))]
     inverse = np.linalg.pinv(X[basis])
@@ -144,7 +145,7 @@ def _largest_multiple(task: Task, Z: Matrix, N: Matrix) -> Matrix:
     """Z, shrunk until the form looks positive definite in floats."""
     cost, G, B = _parts(task, Z)
     factor = np.linalg.cholesky(task.gain_limit * cost - B.T @ N @ B)
-    reach = np.linalg.norm(solve_triangular(factor, G, lower=True), 2)
+    reach = np.linalg.norm(scipy.linalg.solve_triangular(factor, G, lower=True), 2)
     return rounded(Z / max(1, reach * (1 + 1e-10)))
 
 
