@@ -62,13 +62,18 @@ def budgets(quick, full):
     return pytest.mark.parametrize("budget", cases)
 
 
+def looks(statistical, budget):
+    """The budget's runs, and more for as long as they do not decide."""
+    return statistical.looks(budget["runs"], most=8 * budget["runs"])
+
+
 def judge_most(statistical, label, outcomes, **options):
     """Whether something happens in most runs. A share assumes nothing about their distribution."""
     statistical.proportion(label, int(sum(outcomes)), len(outcomes), low=0.5, **options)
 
 
 TRAINING = [
-    size("runs", "runs", "independent trainings", low=4, high=512),
+    size("runs", "runs", "independent trainings, at the first look", low=4, high=512),
     size("steps", "steps", "steps of Adam", low=20, high=100_000),
 ]
 

@@ -11,7 +11,7 @@ from claims.depth.setting import HALF, a, beta, exactly_if, i, j, k, m, n, p
 from claims.depth.sources import CHECHIK, OURS
 from fixtures.depth.cases import gaussian_pair, noisy_bit
 from fixtures.depth.information import minimise_over_projections, trace_curve
-from fixtures.depth.plots import draw_closed_form
+from fixtures.depth.plots import closed_curve, draw_closed_form
 from porism import Claim, Control
 from porism.language import And, Eq, ForAll, Implies, Piecewise
 
@@ -81,7 +81,13 @@ def test_with_the_solver(flip, formula, measure, numeric, plot):
     numeric.close("Against the closed form", found, closed, atol=1e-7)
     at = values_of(noisy_bit(flip), solve(betas[1]).encoder, betas[1]) | {p: flip}
     numeric.close("The printed $I_X$", found[1, 0] * np.log(2), complexity(k, Q), at=at, atol=1e-7)
-    plot(f"The noisy bit at $p = {flip}$.", draw_closed_form, solve, betas, found)
+    plot(
+        f"The noisy bit at $p = {flip}$.",
+        draw_closed_form,
+        closed_curve(solve, betas),
+        betas,
+        found,
+    )
 
 
 def mode_objective(signal):
@@ -143,4 +149,10 @@ def test_over_full_matrices(formula, measure, seed, numeric, plot, actual=1.0):
     numeric.close("Both informations", found, predicted, atol=1e-5)
     closed = [(optimum.complexity, optimum.relevance) for optimum in map(solve, betas)]
     numeric.close("The library's closed form", closed, predicted, atol=1e-10)
-    plot("Three modes, of which one never switches on.", draw_closed_form, solve, betas, found)
+    plot(
+        "Three modes, of which one never switches on.",
+        draw_closed_form,
+        closed_curve(solve, betas),
+        betas,
+        found,
+    )

@@ -1,9 +1,8 @@
 """That a deep network can compute the sawtooth does not mean that gradient descent finds it."""
 
-import numpy as np
 import pytest
 
-from claims.depth.setting import TRAINING, budgets, judge_most, size
+from claims.depth.setting import TRAINING, budgets, judge_most, looks, size
 from claims.depth.sources import ESSAY, OURS
 from fixtures.depth.plots import draw_descent
 from fixtures.depth.training import train_on_sawtooth
@@ -42,15 +41,16 @@ reliably = Claim(
 
 @reliably.check(controls=[Control("two tents", holds=True, values={"depth": 2})])
 @size("k", "depth", "tents of the target, and hidden layers", high=12)
-@budgets(quick=(32, 1000), full=(32, 10_000))
+@budgets(quick=(16, 1000), full=(32, 10_000))
 @pytest.mark.parametrize("depth", [8], ids=["k8"])
-def test_on_the_sawtooth(depth, budget, measure, statistical, plot):
-    found = measure(train_on_sawtooth, k=depth, **budget)
-    judge_most(statistical, "Runs that find the target", np.less(found["errors"], FOUND))
-    shallower = [{"k": k, "runs": 4, "steps": budget["steps"]} for k in range(1, depth)]
+def test_on_the_sawtooth(depth, budget, train, measure, statistical, plot):
+    for runs in looks(statistical, budget):
+        found = train(train_on_sawtooth, runs, k=depth)
+        judge_most(statistical, "Runs that find the target", found["errors"] < FOUND)
+    shallower = [budget | {"k": k, "runs": 4, "batch": 0} for k in range(1, depth)]
     plot(
         f"Each run after {budget['steps']:,} steps, and the median. The pieces of four trained "
-        "networks at each depth are counted exactly.",
+        "networks of each batch are counted exactly.",
         draw_descent,
         dict(enumerate([*measure.sweep(train_on_sawtooth, shallower), found], start=1)),
         FOUND,
@@ -69,8 +69,9 @@ limit = Claim(
 
 
 @limit.check(controls=[Control("a limit beyond four tents", values={"easy": 4, "hard": 8})])
-@pytest.mark.parametrize(("runs", "steps"), [(32, 1000)], ids=["32-runs-1000-steps"])
-def test_on_both_sides(runs, steps, measure, statistical, easy=2, hard=4):
-    found = [measure(train_on_sawtooth, k=k, runs=runs, steps=steps) for k in (easy, hard)]
-    judge_most(statistical, "Runs that find the easy target", np.less(found[0]["errors"], FOUND))
-    judge_most(statistical, "Runs that miss the hard one", ~np.less(found[1]["errors"], FOUND))
+@pytest.mark.parametrize("budget", [{"runs": 16, "steps": 1000}], ids=["16-runs-1000-steps"])
+def test_on_both_sides(budget, train, statistical, easy=2, hard=4):
+    for runs in looks(statistical, budget):
+        first, second = (train(train_on_sawtooth, runs, k=k)["errors"] for k in (easy, hard))
+        judge_most(statistical, "Runs that find the easy target", first < FOUND)
+        judge_most(statistical, "Runs that miss the hard one", ~(second < FOUND))

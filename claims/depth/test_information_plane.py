@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from claims.depth.setting import TRAINING, budgets, judge_most
+from claims.depth.setting import TRAINING, budgets, judge_most, looks
 from claims.depth.sources import AFTER_THE_ESSAY, ESSAY, SAXE, SHWARTZ_ZIV
 from fixtures.depth.information import neuron_entropy
 from fixtures.depth.plane import BINNINGS, PER_RUN
@@ -12,7 +12,7 @@ from porism import Claim, Control
 
 pytestmark = TRAINING
 
-BUDGETS = budgets(quick=(40, 2000), full=(40, 6000))
+BUDGETS = budgets(quick=(18, 2000), full=(40, 6000))
 RECIPE = (
     "A 12-10-7-5-4-3-1 network learns the twelve-bit task from 80% of its 4,096 inputs, with Adam "
     "at rate 0.004 on batches of 252, for 2,000 steps, and in the full profile 6,000. $T$ is its "
@@ -75,8 +75,10 @@ tanh = Claim(
 
 @tanh.check(controls=[Control("ReLU units", values={"activation": "relu"})])
 @BUDGETS
-def test_on_the_twelve_bit_task(planes, statistical, plot, activation="tanh"):
-    judge_drop(statistical, planes[activation], PER_RUN)
+def test_on_the_twelve_bit_task(budget, plane, statistical, plot, activation="tanh"):
+    for runs in looks(statistical, budget):
+        judge_drop(statistical, plane(activation, runs), PER_RUN)
+    planes = {name: plane(name, budget["runs"]) for name in ("tanh", "relu")}
     accuracies = ", ".join(
         f"{np.median(p.accuracies):.0%} for {n} ({p.dead} runs left out)" for n, p in planes.items()
     )
@@ -109,8 +111,9 @@ relu = Claim(
 
 @relu.check(controls=[Control("tanh units", values={"activation": "tanh"})])
 @BUDGETS
-def test_without_saturation(planes, statistical, activation="relu"):
-    judge_drop(statistical, planes[activation], PER_RUN, drops=False)
+def test_without_saturation(budget, plane, statistical, activation="relu"):
+    for runs in looks(statistical, budget):
+        judge_drop(statistical, plane(activation, runs), PER_RUN, drops=False)
 
 
 any_bins = Claim(
@@ -134,9 +137,10 @@ any_bins = Claim(
 
 @any_bins.check(controls=[Control("coarse bins only", holds=True, values={"binnings": [PER_RUN]})])
 @BUDGETS
-def test_under_each_binning(planes, statistical, binnings=BINNINGS):
-    for binning in binnings:
-        judge_drop(statistical, planes["tanh"], binning)
+def test_under_each_binning(budget, plane, statistical, binnings=BINNINGS):
+    for runs in looks(statistical, budget):
+        for binning in binnings:
+            judge_drop(statistical, plane("tanh", runs), binning)
 
 
 in_turn = Claim(
@@ -159,8 +163,9 @@ in_turn = Claim(
 
 @in_turn.check(controls=[Control("a peak planted late", holds=True, values={"planted": -2})])
 @BUDGETS
-def test_the_loss_at_the_peak(planes, statistical, plot, planted=None):
-    plane = planes["tanh"]
-    left = plane.fitting_left(planted or plane.peaks(PER_RUN))
-    judge_most(statistical, "Runs with at most a quarter still to come", left <= 0.25)
-    plot("Twelve tanh runs, and the median of all.", draw_timing, plane, PER_RUN)
+def test_the_loss_at_the_peak(budget, plane, statistical, plot, planted=None):
+    for runs in looks(statistical, budget):
+        found = plane("tanh", runs)
+        left = found.fitting_left(planted or found.peaks(PER_RUN))
+        judge_most(statistical, "Runs with at most a quarter still to come", left <= 0.25)
+    plot("Twelve tanh runs, and the median of all.", draw_timing, found, PER_RUN)

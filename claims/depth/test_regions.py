@@ -6,7 +6,7 @@ from sympy import Symbol, binomial, floor
 from claims.depth.setting import m, n, size
 from claims.depth.sources import MONTUFAR
 from fixtures.depth.geometry import regions_certificate, regions_on_the_square
-from fixtures.depth.plots import draw_regions
+from fixtures.depth.plots import draw_regions, outlines
 from porism import Claim, Control
 
 L = Symbol("L")
@@ -58,8 +58,9 @@ def test_by_cutting_polygons(depth, width, last, formula, exact, plot, parallel=
     at = {L: depth, n: width, m: last}
     exact.equal("Regions", len(found), formula, at=at, covers="instance")
     if depth == 3:
+        shallower = [regions_on_the_square(network_of(layers)) for layers in (1, 2)]
         plot(
             "The linear regions of one, two and three hidden layers.",
             draw_regions,
-            [regions_on_the_square(network_of(layers)) for layers in (1, 2)] + [found],
+            list(map(outlines, [*shallower, found])),
         )

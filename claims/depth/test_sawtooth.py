@@ -28,6 +28,7 @@ from claims.depth.setting import (
 )
 from claims.depth.sources import ESSAY, TELGARSKY_2015
 from fixtures.depth.geometry import distance_certificate, pieces_certificate
+from fixtures.depth.rivals import pieces_of_sawtooth
 from porism import Claim, Control
 from porism.language import And, Eq, Exists, ForAll, Implies, Ne, Table
 
@@ -83,11 +84,9 @@ def test_by_counting(depth, formula, exact):
 
 @tent_pieces.check
 @pytest.mark.parametrize("depth", [12, pytest.param(16, marks=pytest.mark.full_profile)])
-def test_in_torch(depth, formula, exact):
+def test_in_torch(depth, formula, measure, exact):
     """A torch.nn.Sequential with float32 weights."""
-    from porism.theory import depth as library
-
-    pieces = library.linear_pieces(library.sawtooth(depth), 0, 1)
+    pieces = measure(pieces_of_sawtooth, k=depth)
     exact.equal("Pieces", pieces, formula, at={k: depth}, covers="instance")
 
 

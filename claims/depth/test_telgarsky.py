@@ -33,10 +33,10 @@ from claims.depth.setting import (
 from claims.depth.sources import OURS, TELGARSKY_2015, TELGARSKY_2016
 from fixtures.depth.cases import folds
 from fixtures.depth.geometry import distance, distance_certificate, fewest_errors, rivals_of
-from fixtures.depth.plots import draw_errors, draw_rival
+from fixtures.depth.plots import draw_errors, draw_rival, floats
 from fixtures.depth.rivals import (
     errors_by_width,
-    errors_in_torch,
+    errors_of_sawtooth,
     folded_rival,
     network_from,
     train_rival,
@@ -159,9 +159,7 @@ def with_sizes(check):
 def test_in_torch(tents, layers, width, formula, measure, exact, plot):
     """Adam trains the widest rival from a start that fits the first points. The claim is then
     evaluated at its weights, which are taken as the rationals that they are."""
-    from porism.theory.depth import sawtooth as deep_network
-
-    exact.equal("Errors of the deep network", errors_in_torch(deep_network(tents), tents), 0)
+    exact.equal("Errors of the deep network", measure(errors_of_sawtooth, k=tents), 0)
     trained = measure(train_rival, k=tents, layers=layers, width=width)
     at = weights_of(network_from(trained["layers"])) | {k: tents}
     exact.equal("Errors of the rival, in torch and as printed", trained["errors"], mistakes, at=at)
@@ -170,7 +168,7 @@ def test_in_torch(tents, layers, width, formula, measure, exact, plot):
         f"Errors on the $2^{{{tents}}}$ points with $l = {layers}$. Each rival spends its folds "
         "on the first points, and no function with so few pieces goes below the dashed line.",
         draw_errors,
-        errors_by_width(tents, layers),
+        measure(errors_by_width, k=tents, layers=layers),
         (width, trained["errors"] / 2**tents),
         (2 ** ((tents - 3) / layers - 1), float(formula)),
     )
@@ -180,8 +178,8 @@ def test_in_torch(tents, layers, width, formula, measure, exact, plot):
 @with_sizes
 @pytest.mark.parametrize(
     ("tents", "layers", "width"),
-    [(7, 1, 8), (5, 1, 2), (9, 3, 2)],
-    ids=["k7-l1-m8", "k5-l1-m2", "k9-l3-m2"],
+    [(7, 1, 8), (5, 1, 2), (7, 2, 2), pytest.param(9, 3, 2, marks=pytest.mark.full_profile)],
+    ids=["k7-l1-m8", "k5-l1-m2", "k7-l2-m2", "k9-l3-m2"],
 )
 def test_on_the_widest_rivals(tents, layers, width, formula, exact):
     """The rival spends all its folds on the first points, which it gets right."""
@@ -241,10 +239,9 @@ def test_against_the_best_shallow_rivals(depth, formula, measure, exact, plot):
         "those with their corners on a grid, and no more pieces than units.",
         draw_rival,
         depth,
-        target.on(0, 1),
-        equal_size.on(0, 1),
-        distances,
-        bounds,
+        *(floats(net.on(0, 1).vertices()) for net in (target, equal_size)),
+        floats(distances.items()),
+        floats(bounds.items()),
     )
 
 

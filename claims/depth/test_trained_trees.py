@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from claims.depth.setting import TRAINING, budgets, judge_most
+from claims.depth.setting import TRAINING, budgets, judge_most, looks
 from claims.depth.sources import AFTER_THE_ESSAY
 from fixtures.depth.plots import draw_contenders, draw_depths, draw_probes
+from fixtures.depth.training import TARGETS, probe_features, train_at_depth, train_contender
 from porism import Claim, Control
 
 pytestmark = TRAINING
@@ -14,6 +15,7 @@ RECIPE = (
     r"tree merges eight inputs in three levels. Networks have tanh units, and are trained with "
     r"Adam on 128 fresh points a step, at a rate that falls from 0.01 to zero."
 )
+CONTENDERS = "tree", "shallow", "miswired"
 
 wiring = Claim(
     "depth.tree-beats-shallow",
@@ -34,16 +36,19 @@ wiring = Claim(
 
 
 @wiring.check(controls=[Control("a miswired tree", values={"deep": "miswired"})])
-@budgets(quick=(32, 1000), full=(32, 4000))
-def test_at_equal_size(contenders, exact, statistical, plot, deep="tree"):
-    tree, shallow = contenders[deep], contenders["shallow"]
-    exact.equal("Parameters", [tree["parameters"], shallow["parameters"]], 231)
-    ratios = np.divide(shallow["errors"], tree["errors"])
-    judge_most(statistical, "Runs in which the tree halves the error", ratios >= 2)
+@budgets(quick=(20, 1000), full=(32, 4000))
+def test_at_equal_size(budget, train, exact, statistical, plot, deep="tree"):
+    contenders = {name: train(train_contender, budget["runs"], name=name) for name in CONTENDERS}
+    sizes = [contenders[name]["parameters"][0] for name in (deep, "shallow")]
+    exact.equal("Parameters", sizes, 231)
+    for runs in looks(statistical, budget):
+        tree, shallow = (train(train_contender, runs, name=name) for name in (deep, "shallow"))
+        ratios = shallow["errors"] / tree["errors"]
+        judge_most(statistical, "Runs in which the tree halves the error", ratios >= 2)
     plot("The error of each run.", draw_contenders, contenders)
 
 
-DEPTH_BUDGETS = budgets(quick=(128, 800), full=(256, 800))
+DEPTH_BUDGETS = budgets(quick=(24, 800), full=(128, 800))
 BEST_DEPTH = "“Architectural depth should match anticipated problem compositionality.”"
 ONE_AND_THREE = (
     "Among fully connected networks of at most 321 parameters, after 800 steps, one hidden layer "
@@ -51,11 +56,14 @@ ONE_AND_THREE = (
 )
 
 
-def judge_depths(statistical, by_depth, flat):
-    shallow_wins = by_depth[flat, 1] < by_depth[flat, 3]
-    judge_most(statistical, "Pairs in which one layer wins on the flat target", shallow_wins)
-    deep_wins = by_depth["tree", 3] < by_depth["tree", 1]
-    judge_most(statistical, "Pairs in which three layers win on the tree", deep_wins)
+def judge_depths(statistical, budget, train, flat):
+    for target, winner, loser, label in [
+        (flat, 1, 3, "Pairs in which one layer wins on the flat target"),
+        ("tree", 3, 1, "Pairs in which three layers win on the tree"),
+    ]:
+        for runs in looks(statistical, budget):
+            errors = [train(train_at_depth, runs, target=target, depth=d) for d in (winner, loser)]
+            judge_most(statistical, label, errors[0]["errors"] < errors[1]["errors"])
 
 
 same_inputs = Claim(
@@ -72,8 +80,13 @@ same_inputs = Claim(
 
 @same_inputs.check(controls=[Control("the tree in place of the sum", values={"flat": "tree"})])
 @DEPTH_BUDGETS
-def test_on_eight_inputs(by_depth, statistical, plot, flat="sum of nodes"):
-    judge_depths(statistical, by_depth, flat)
+def test_on_eight_inputs(budget, train, claims_profile, statistical, plot, flat="sum of nodes"):
+    judge_depths(statistical, budget, train, flat)
+    by_depth = {
+        (target, depth): train(train_at_depth, budget["runs"], target=target, depth=depth)["errors"]
+        for target in TARGETS
+        for depth in {"quick": (1, 3), "full": (1, 2, 3, 5)}[claims_profile]
+    }
     plot("The mean, and the middle 80% of the runs, at equal size.", draw_depths, by_depth)
 
 
@@ -93,11 +106,11 @@ whole_trees = Claim(
     controls=[Control("the sum of four nodes", holds=True, values={"flat": "sum of nodes"})]
 )
 @DEPTH_BUDGETS
-def test_on_a_single_node(by_depth, statistical, flat="node"):
-    judge_depths(statistical, by_depth, flat)
+def test_on_a_single_node(budget, train, statistical, flat="node"):
+    judge_depths(statistical, budget, train, flat)
 
 
-PROBE_BUDGETS = budgets(quick=(40, 1000), full=(40, 4000))
+PROBE_BUDGETS = budgets(quick=(24, 1000), full=(40, 4000))
 PROBES = (
     "A fully connected network with three hidden layers of 24 learns the tree for 1,000 steps, "
     "and in the full profile 4,000. A level's score at a layer is the held-out $R^2$ of a linear "
@@ -121,22 +134,20 @@ features = Claim(
 )
 
 
-@features.check(
-    controls=[Control("trained on another tree", fixtures={"probes": "probes_after_another_tree"})]
-)
+@features.check(controls=[Control("trained on another tree", values={"shuffled": True})])
 @PROBE_BUDGETS
-def test_before_and_after(probes, probes_after_another_tree, statistical, plot):
-    before, after = probes
-    gains = after.max(axis=1) - before.max(axis=1)
-    for level in (1, 2):
-        label = f"The gain at level {level}"
-        statistical.mean(label, gains[:, level - 1], low=0.02)
+def test_before_and_after(budget, train, statistical, plot, shuffled=False):
+    for runs in looks(statistical, budget):
+        scores = train(probe_features, runs, shuffled=shuffled)
+        gains = scores["after"].max(axis=1) - scores["before"].max(axis=1)
+        for level in (1, 2):
+            statistical.mean(f"The gain at level {level}", gains[:, level - 1], low=0.02)
     plot(
         "How well each level can be read from each layer: the mean over runs, and their spread.",
         draw_probes,
-        before,
-        after,
-        probes_after_another_tree[1],
+        scores["before"],
+        scores["after"],
+        train(probe_features, budget["runs"], shuffled=True)["after"],
     )
 
 
@@ -158,17 +169,16 @@ order = Claim(
 )
 
 
-@order.check(controls=[Control("before training", values={"trained": False})])
+@order.check(controls=[Control("before training", values={"when": "before"})])
 @PROBE_BUDGETS
-def test_layer_by_layer(probes, probes_after_another_tree, statistical, trained=True):
-    def steps_up(scores):
+def test_layer_by_layer(budget, train, statistical, when="after"):
+    def steps_up(runs, *, shuffled):
+        scores = train(probe_features, runs, shuffled=shuffled)[when]
         return np.diff(scores[:, -1] - scores[:, 0]).T
 
-    margin = {"low": 0.075}
-    before, after = probes
-    for level, excess in enumerate(steps_up(after if trained else before), start=1):
-        statistical.mean(f"Level {level + 1} over level {level}", excess, **margin)
-    elsewhere = steps_up(probes_after_another_tree[1])[0]
-    statistical.mean(
-        "Level 2 over level 1, after another tree", elsewhere, covers="analogue", **margin
-    )
+    for runs in looks(statistical, budget):
+        for level, excess in enumerate(steps_up(runs, shuffled=False), start=1):
+            statistical.mean(f"Level {level + 1} over level {level}", excess, low=0.075)
+    for runs in looks(statistical, budget):
+        label, elsewhere = "Level 2 over level 1, after another tree", steps_up(runs, shuffled=True)
+        statistical.mean(label, elsewhere[0], low=0.075, covers="analogue")

@@ -4,9 +4,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.linalg import eigh
-from scipy.optimize import brentq
 
 from ._arguments import Floats, matrix, positive, rational
 
@@ -40,7 +39,8 @@ def gaussian_bottleneck(covariance: ArrayLike, conditional: ArrayLike, beta: flo
     beta = positive(beta, "beta")
     if total.shape != residual.shape:
         raise ValueError(f"covariance has shape {total.shape}, but conditional {residual.shape}")
-    shares, modes = eigh(residual, total)  # each mode has unit variance, of which Y leaves a share
+    # Each mode has unit variance, of which Y leaves a share.
+    shares, modes = scipy.linalg.eigh(residual, total)
     if shares[-1] > 1 + ROUNDING:
         raise ValueError("conditional exceeds covariance in some direction, so it is no Cov(X|Y)")
     signals = np.maximum(0, (beta * (1 - shares) - 1) / shares)
@@ -62,7 +62,7 @@ def _correlation(c: float, beta: float) -> float:
     def excess(m: float) -> float:
         return math.tanh(beta * c * math.atanh(c * m)) / m - 1 if m else beta * c * c - 1
 
-    return float(brentq(excess, 0, 1, xtol=1e-16, maxiter=500))
+    return float(scipy.optimize.brentq(excess, 0, 1, xtol=1e-16, maxiter=500))
 
 
 def _capacity(m: float) -> float:

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import pairwise
 from random import Random
 
+import scipy
 from flint import fmpq, fmpq_mat
-from scipy.cluster.hierarchy import DisjointSet
 
 from .limits import LIMIT, LOOK_AHEAD, refuse_explosion, require_within
 from .network import Activation, Affine, Step
@@ -60,7 +60,7 @@ def regions(tiles: Sequence[Cell]) -> list[list[Cell]]:
                 slope = (v - y) / (u - x)
                 stretches[cell.forms, slope, y - slope * x].append((min(x, u), max(x, u), number))
 
-    joined = DisjointSet(range(len(tiles)))
+    joined = scipy.cluster.hierarchy.DisjointSet(range(len(tiles)))
     for on_one_line in stretches.values():
         (_, reach, owner), *rest = sorted(on_one_line)
         for start, stop, number in rest:
