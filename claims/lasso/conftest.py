@@ -1,4 +1,5 @@
 from claims.lasso.setting import PAPER
 from fixtures.lasso.cases import inputs, labels
 from fixtures.lasso.embeddings import accuracies
-from fixtures.lasso.training import planted_chains, wide_networks
+from fixtures.lasso.optima import optimum
+from fixtures.lasso.training import mirror_shares, wide_networks

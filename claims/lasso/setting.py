@@ -238,16 +238,15 @@ def data_of(data, depth):
 
 
 def weights_of(network):
-    """A `ChainNetwork` as values of the letters."""
-    import torch
-
-    outgoing = torch.column_stack([network.inner, network.alpha])
+    """The parameters of a `ChainNetwork` as values of the letters."""
+    chains = zip(network["inner"], network["alpha"], strict=True)
+    outgoing = [[*inner, alpha] for inner, alpha in chains]
     return {
         m: len(outgoing),
-        W: network.first,
+        W: network["first"],
         V: outgoing,
-        C: network.biases,
-        xi: network.xi.item(),
+        C: network["biases"],
+        xi: network["xi"],
     }
 
 

@@ -6,8 +6,8 @@ import pytest
 from claims.lasso.setting import PARAMETERS, on_sets
 from claims.lasso.sources import DERIVED
 from fixtures.lasso import plots
-from fixtures.lasso.cases import BETA, SETS
-from fixtures.lasso.optima import columns_of, family, optimum
+from fixtures.lasso.cases import BETA, SETS, Data
+from fixtures.lasso.optima import columns_of, family
 from fixtures.lasso.training import train_from_starts
 from porism import Claim, Control
 
@@ -20,10 +20,6 @@ RECIPE = (
 )
 
 
-def excess(runs, name, depth):
-    return np.array(runs["final"]) / float(optimum(SETS[name], depth).value) - 1
-
-
 bound = Claim(
     "lasso.training-bound",
     title="Training never goes below the Lasso",
@@ -34,13 +30,10 @@ bound = Claim(
 )
 
 
-def least(data, depth):
-    return optimum(data, depth).value
-
-
-def without_axes(data, depth):
+def without_axes(fit):
     from porism.theory.lasso.exact import exact_lasso
 
+    data = Data(fit.inputs, fit.targets)
     columns = columns_of(family("planes", data, axes=False), data)
     return exact_lasso(columns, data.targets, BETA).value
 
@@ -50,14 +43,15 @@ def without_axes(data, depth):
         Control("planes through the data alone", values={"floor": without_axes}, cases=["S4-*"]),
         Control(
             "a floor higher by 20%",
-            values={"floor": lambda data, depth: 1.2 * optimum(data, depth).value},
+            values={"floor": lambda fit: 1.2 * fit.value},
         ),
     ]
 )
 @on_sets(["S2", "S3", "S4"], [2, 3, 4])
-def test_at_every_step(name, depth, measure, numeric, floor=least):
+def test_at_every_step(name, depth, optimum, measure, numeric, floor=lambda fit: fit.value):
     runs = measure(train_from_starts, name=name, depth=depth, starts=32)
-    numeric.at_least("the lowest J", runs["lowest"], float(floor(SETS[name], depth)), atol=1e-12)
+    least = float(floor(optimum(SETS[name], depth)))
+    numeric.at_least("the lowest J", runs["lowest"], least, atol=1e-12)
 
 
 finds = Claim(
@@ -77,7 +71,7 @@ finds = Claim(
 
 @finds.check(controls=[Control("an optimum lower by 1%", values={"share": 0.99})])
 @pytest.mark.parametrize(("name", "depth"), [("S2", 2), ("S2", 3), ("S3", 2), ("S3", 3), ("S3", 4)])
-def test_the_best_start(name, depth, measure, numeric, share=1):
+def test_the_best_start(name, depth, optimum, measure, numeric, share=1):
     runs = measure(train_from_starts, name=name, depth=depth, starts=32)
     best = share * float(optimum(SETS[name], depth).value)
     numeric.close("the best final J", min(runs["final"]), best, rtol=1e-3)
@@ -115,11 +109,14 @@ def starts_near_the_optimum(measure):
         )
     ]
 )
-def test_the_share_of_starts(random_starts, measure, statistical, plot):
-    found = excess(random_starts, "S2", 4)
+def test_the_share_of_starts(random_starts, optimum, measure, statistical, plot):
+    def excess(runs, depth):
+        return np.array(runs["final"]) / float(optimum(SETS["S2"], depth).value) - 1
+
+    found = excess(random_starts, 4)
     statistical.proportion("starts within 1%", int((found <= 0.01).sum()), len(found), low=0.1)
     shallower = {
-        f"depth {L}": excess(measure(train_from_starts, name="S2", depth=L, starts=32), "S2", L)
+        f"depth {L}": excess(measure(train_from_starts, name="S2", depth=L, starts=32), L)
         for L in (2, 3)
     }
     plot(

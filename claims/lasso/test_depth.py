@@ -37,7 +37,7 @@ from claims.lasso.setting import (
 )
 from claims.lasso.sources import ABSTRACT, REVIEWS
 from fixtures.lasso.cases import BETA, SETS, Data, zigzag
-from fixtures.lasso.optima import certify_interpolation_cost, optimum
+from fixtures.lasso.optima import certify_interpolation_cost
 from porism import Claim, Control
 from porism.language import And, Eq, Exists, Family, ForAll, Implies, Piecewise, Sum
 
@@ -144,7 +144,7 @@ def test_by_rewriting(formula, symbolic):
 
 @costs.check(controls=[Control("depth never helps", formula=1)])
 @on_sets(["S1", "S2", "S3"], [3, 4])
-def test_on_exact_optima(name, depth, formula, exact):
+def test_on_exact_optima(name, depth, formula, optimum, exact):
     data, factor = SETS[name], Fraction(str(formula.subs(K, depth - 1)))
     if not exact.above("the factor", factor, 0, covers="instance"):
         return

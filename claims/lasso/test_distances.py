@@ -28,6 +28,7 @@ from claims.lasso.setting import (
 from claims.lasso.sources import ABSTRACT
 from fixtures.lasso.cases import SETS
 from fixtures.lasso.optima import dictionary
+from fixtures.lasso.solvers import distance_to_plane
 from porism import Claim, Control
 from porism.language import And, Eq, Exists, Family, Implies, MaxOver, Sum
 
@@ -76,19 +77,15 @@ def test_by_hoelder(symbolic, nearer=Min):
 
 @distances.check(controls=[Control("Euclidean distance", values={"order": 2})])
 @pytest.mark.parametrize("depth", [2, 3])
-def test_against_a_projection(depth, numeric, order="inf"):
+def test_against_a_projection(depth, measure, numeric, order="inf"):
     """cvxpy projects a point on the planes of three oblique atoms of S3."""
-    import cvxpy as cp
-
-    point, nearest = np.array([5.0, -2.0]), cp.Variable(2)
+    point = np.array([5.0, -2.0])
     for each in sorted(g for g in dictionary(SETS["S3"], depth) if all(g.u))[-3:]:
-        lengths = []
-        for height in each.mirrors()[-1] or [each.a]:
-            on_the_plane = np.array(each.u, dtype=float) @ nearest == float(height)
-            problem = cp.Problem(cp.Minimize(cp.norm(nearest - point, order)), [on_the_plane])
-            lengths.append(numeric.solve("the projection", problem, solver="CLARABEL", atol=1e-6))
-        if None not in lengths:
-            numeric.close("the distance", min(lengths), float(each(point)), atol=1e-6)
+        lengths = [
+            measure(distance_to_plane, point=point, normal=each.u, height=height, order=order)
+            for height in each.mirrors()[-1] or [each.a]
+        ]
+        numeric.close("the distance", min(lengths), float(each(point)), atol=1e-6)
 
 
 x, p, q = (Matrix(symbols(f"{name}_1:4")) for name in "xvw")

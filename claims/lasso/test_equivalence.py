@@ -48,12 +48,12 @@ from fixtures.lasso.optima import (
     columns_of,
     dictionary,
     is_within_limits,
-    largest_score,
-    optimum,
+    rebuild,
     vertices,
     z3_finds_a_chain,
 )
-from fixtures.lasso.training import trained_network
+from fixtures.lasso.solvers import largest_score, lasso_value
+from fixtures.lasso.training import best_of_starts
 from porism import Claim, Control
 from porism.language import And, Definition, Eq, Exists, Family, Implies, Sum
 
@@ -81,7 +81,7 @@ complete = Claim(
     controls=[Control("a bound lower by 1e-9", values={"share": 1 - Fraction(1, 10**9)})]
 )
 @on_sets(REFERENCE, [2, 3, 4])
-def test_with_z3(name, depth, exact, share=1):
+def test_with_z3(name, depth, optimum, exact, share=1):
     """z3 searches all chains, with free biases, for one that beats the dictionary on the optimal
     residual. There is none, so no chain outside the dictionary can lower the objective."""
     data = SETS[name]
@@ -100,7 +100,7 @@ def test_with_an_integer_program(points, dimension, depth, seed, measure, numeri
     dual = np.random.default_rng(seed).standard_normal(points)
     dual -= dual.mean()
     atoms = dictionary(data, depth)
-    best = np.abs(atoms.scores(dual)).max() * float(atoms.spread)
+    best = np.abs(atoms.columns(np.arange(len(atoms))) @ dual).max() * float(atoms.spread)
     found = measure(largest_score, inputs=data.inputs, dual=dual.tolist(), depth=depth)
     numeric.close("the largest score", found, share * best, rtol=1e-6)
 
@@ -109,7 +109,7 @@ def test_with_an_integer_program(points, dimension, depth, seed, measure, numeri
     controls=[Control("only the vertices of one point", values={"most": 1}, cases=["S2-*"])]
 )
 @on_sets(["S2", "S3"], [3, 4])
-def test_with_the_vertices_alone(name, depth, exact, most=math.inf):
+def test_with_the_vertices_alone(name, depth, optimum, exact, most=math.inf):
     """The library stores some atoms that are no vertices. Without them the optimum is the same."""
     data = SETS[name]
     columns = columns_of((g for g, count in vertices(data, depth).items() if count <= most), data)
@@ -171,43 +171,39 @@ def test_by_duality(symbolic, share=1):
 
 @equivalence.check(controls=[Control("a Lasso higher by 1%", values={"share": 1.01})])
 @on_sets(["S2"], [4])
-def test_in_torch(name, depth, measure, numeric, plot, share=1):
+def test_in_torch(name, depth, optimum, measure, numeric, plot, share=1):
     """At five values of β, the printed $J$ of the network rebuilt from the Lasso, and of the best
     of eight that Adam trained."""
     data, curves = SETS[name], {}
     for L, strength in product(sorted({2, depth}), STRENGTHS):
-        fit = optimum(data, L, strength)
-        trained = trained_network(measure, name, L, strength)
-        least, at = share * float(fit.value), data_of(data, L) | {beta: strength, P: fit.value}
-        found = [net.objective(*data, strength).item() for net in (fit.network, trained)]
-        curves.setdefault(L, []).append((strength, fit.value, *found))
+        value = optimum(data, L, strength).value
+        rebuilt, trained = (
+            measure(network, data=data, depth=L, beta=strength)
+            for network in (rebuild, best_of_starts)
+        )
+        least, at = share * float(value), data_of(data, L) | {beta: strength, P: value}
+        curves.setdefault(L, []).append(
+            (strength, value, rebuilt["objective"], trained["objective"])
+        )
         where = f"at L = {L} and β = {strength}"
-        rebuilt, adam = at | weights_of(fit.network), at | weights_of(trained)
-        numeric.close(f"rebuilt, {where}", least, J, at=rebuilt, rtol=1e-12)
-        numeric.at_most(f"trained, {where}", least, J, at=adam, atol=1e-12)
+        numeric.close(f"rebuilt, {where}", least, J, at=at | weights_of(rebuilt), rtol=1e-12)
+        numeric.at_most(f"trained, {where}", least, J, at=at | weights_of(trained), atol=1e-12)
     plot(f"The least $J$ on {name}, against the Lasso's value.", plots.against_the_lasso, curves)
 
 
 @equivalence.check(controls=[Control("β larger by 1%", values={"share": 1.01})])
 @pytest.mark.case_parameter("beta", "the penalty", sets="strength", type=Fraction, above=0)
 @on_random_sets([(8, 1, 3), (5, 2, 3), (4, 3, 4)], full=[(7, 1, 5), (12, 2, 3), (6, 2, 4)])
-def test_against_cvxpy(points, dimension, depth, seed, numeric, strength=BETA, share=1):
+def test_against_cvxpy(points, dimension, depth, seed, measure, numeric, strength=BETA, share=1):
     """Clarabel on the whole dictionary, against the printed $J$ of the rebuilt torch network."""
-    import cvxpy as cp
-
     data = random_data(seed, points, dimension)
     # The largest first target keeps the fit from being constant, whatever is drawn.
     data = data._replace(targets=(9, *data.targets[1:]))
-    A = dictionary(data, depth).distinct().matrix().astype(float).T
-    z, intercept = cp.Variable(A.shape[1]), cp.Variable()
-    misfit = cp.sum_squares(A @ z + intercept - np.array(data.targets)) / 2
-    problem = cp.Problem(cp.Minimize(misfit + share * float(strength) * cp.norm1(z)))
-    value = numeric.solve("the Lasso", problem, solver="CLARABEL", atol=1e-5)
-    if value is not None:
-        network = optimum(data, depth, strength).network
-        at = data_of(data, depth) | weights_of(network) | {beta: strength, P: value}
-        numeric.close("the Lasso, against J of the network", value, J, at=at, atol=1e-5)
-        numeric.at_most("its chains", at[m], N - 1, at=at, atol=0)
+    value = measure(lasso_value, data=data, depth=depth, beta=share * float(strength))
+    network = measure(rebuild, data=data, depth=depth, beta=strength)
+    at = data_of(data, depth) | weights_of(network) | {beta: strength, P: value}
+    numeric.close("the Lasso, against J of the network", value, J, at=at, atol=1e-5)
+    numeric.at_most("its chains", at[m], N - 1, at=at, atol=0)
 
 
 @equivalence.check(controls=[Control("β larger by 1%", values={"share": 1.01})])
@@ -217,21 +213,13 @@ def test_against_cvxpy(points, dimension, depth, seed, numeric, strength=BETA, s
 @pytest.mark.case_limit("one column of labels", lambda labels: labels.shape[1] == 1)
 @pytest.mark.case_limit("the dictionary's limits", lambda inputs, L: is_within_limits(inputs, L))
 @pytest.mark.parametrize(("depth", "strength"), [(3, 0.1)], ids=["L3"])
-def test_on_data(inputs, labels, depth, strength, numeric, share=1):
+def test_on_data(inputs, labels, depth, strength, measure, numeric, share=1):
     """The dual bound over the whole dictionary, against the printed $J$ of the rebuilt network."""
-    from porism.theory.lasso import fit_chains
-
-    fit = fit_chains(inputs.astype(float), labels, depth=depth, beta=strength)
+    network = measure(rebuild, data=(inputs.astype(float), labels), depth=depth, beta=strength)
     at = {N: len(inputs), d: inputs.shape[1], K: depth - 1, X: inputs, Y: np.ravel(labels)}
-    at |= {beta: share * strength, P: fit.lower_bound}
-    if numeric.hypothesis("the best fit is no constant", bool(fit.terms)):
-        numeric.close(
-            "the Lasso, against J",
-            fit.lower_bound,
-            J,
-            at=at | weights_of(fit.network),
-            rtol=1e-7,
-        )
+    at |= {beta: share * strength, P: network["lower bound"]}
+    if numeric.hypothesis("the best fit is no constant", bool(network["alpha"])):
+        numeric.close("the Lasso, against J", at[P], J, at=at | weights_of(network), rtol=1e-7)
 
 
 attained = Claim(

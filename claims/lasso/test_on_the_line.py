@@ -36,6 +36,7 @@ from claims.lasso.setting import (
 from claims.lasso.sources import MIRRORS
 from fixtures.lasso.cases import BETA, SETS, Data, random_data
 from fixtures.lasso.optima import certify_lasso, z3_finds_a_chain
+from fixtures.lasso.solvers import denoising_value
 from porism import Claim, Control
 from porism.language import (
     And,
@@ -198,25 +199,14 @@ def test_jump_by_jump(formula, symbolic):
 
 @one_unit.check
 @pytest.mark.parametrize("points", [8])
-def test_against_denoising(points, formula, seed, numeric):
+def test_against_denoising(points, formula, seed, measure, numeric):
     """The exact Lasso over the vectors that switch once, against Clarabel on the outputs."""
-    import cvxpy as cp
-
     from porism.theory.lasso.exact import exact_lasso
 
     y = (9, *random_data(seed, points, 1).targets[1:])
-    outputs, price = cp.Variable(points), abs(float(formula.subs(beta, BETA)))
-    problem = cp.Problem(
-        cp.Minimize(cp.sum_squares(outputs - np.array(y)) / 2 + price * cp.norm1(cp.diff(outputs)))
-    )
-    value = numeric.solve("the denoising", problem, solver="CLARABEL", atol=1e-6)
-    if value is not None:
-        numeric.close(
-            "the two optima",
-            float(exact_lasso(switching(points, 1), y, BETA).value),
-            value,
-            atol=1e-6,
-        )
+    denoised = measure(denoising_value, targets=y, price=abs(float(formula.subs(beta, BETA))))
+    lasso = exact_lasso(switching(points, 1), y, BETA).value
+    numeric.close("the two optima", float(lasso), denoised, atol=1e-6)
 
 
 deeper = Claim(

@@ -32,7 +32,7 @@ from claims.lasso.setting import (
 from claims.lasso.sources import DERIVED, MIRRORS
 from fixtures.lasso import plots
 from fixtures.lasso.cases import BETA, SETS, Data
-from fixtures.lasso.optima import certify_interpolation_cost, certify_optimum, dictionary, optimum
+from fixtures.lasso.optima import certify_interpolation_cost, certify_optimum, dictionary
 from porism import Claim, Control
 from porism.language import And, Eq, Exists, ForAll, Implies, Sum, Table
 
@@ -61,8 +61,8 @@ values = Claim(
 
 @values.check(controls=[Control("β larger by 1%", values={"strength": BETA * Fraction(101, 100)})])
 @on_sets(REFERENCE, [2, 3, 4])
-def test_with_certificates(name, depth, exact, plot, strength=BETA):
-    value = certify_optimum(exact, SETS[name], depth, strength)
+def test_with_certificates(name, depth, optimum, exact, plot, strength=BETA):
+    value = certify_optimum(exact, optimum(SETS[name], depth, strength))
     exact.equal("the optimum", value, Fraction(VALUES[name][depth - 2]), covers="instance")
     if (name, depth) == ("S2", 4):
         plot(
@@ -119,14 +119,14 @@ def test_by_a_small_step(symbolic, length=1):
 
 @constant.check(controls=[Control("a threshold lower by 1%", values={"share": Fraction(99, 100)})])
 @on_sets(["S1", "S3"], [3, 2])
-def test_on_both_sides(name, depth, exact, share=1):
+def test_on_both_sides(name, depth, optimum, exact, share=1):
     data = SETS[name]
     centred = np.array(data.targets) - Fraction(sum(data.targets), len(data.targets))
     threshold = share * np.abs(dictionary(data, depth).matrix() @ centred).max()
     flat = centred @ centred / 2
     exact.equal(
         "the optimum at the threshold",
-        certify_optimum(exact, data, depth, threshold),
+        certify_optimum(exact, optimum(data, depth, threshold)),
         flat,
         covers="instance",
     )
@@ -182,7 +182,7 @@ def test_by_projection(symbolic, curvature=1):
 
 @path.check(controls=[Control("past the first breakpoint", values={"largest": Fraction(19, 10)})])
 @on_sets(["S1"], [3, 2])
-def test_along_the_first_piece(name, depth, exact, largest=Fraction(1, 100)):
+def test_along_the_first_piece(name, depth, optimum, exact, largest=Fraction(1, 100)):
     """Optima with certificates, at three values of β."""
     data = SETS[name]
     slope, small = certify_interpolation_cost(exact, data, depth), Fraction(1, 1000)
@@ -191,7 +191,7 @@ def test_along_the_first_piece(name, depth, exact, largest=Fraction(1, 100)):
         predicted = strength * slope - strength**2 * (shortest @ shortest) / 2
         exact.equal(
             "the optimum",
-            certify_optimum(exact, data, depth, strength),
+            certify_optimum(exact, optimum(data, depth, strength)),
             predicted,
             covers="instance",
         )

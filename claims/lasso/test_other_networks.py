@@ -48,7 +48,7 @@ standard = Claim(
     ]
 )
 @pytest.mark.parametrize("charged", ["per-unit", "per-matrix"])
-def test_on_a_diamond(charged, exact, layers=TWO_UNITS):
+def test_on_a_diamond(charged, optimum, exact, layers=TWO_UNITS):
     signal, sizes, depth = DIAMOND.points, [], len(layers)
     for layer, (weights, biases) in enumerate(layers):
         weights = np.array(weights, dtype=object)
@@ -57,7 +57,8 @@ def test_on_a_diamond(charged, exact, layers=TWO_UNITS):
         sizes += [*by_unit] if charged == "per-unit" else [abs(weights).sum()]
     error = signal[:, 0] - DIAMOND.targets
     J = error @ error / 2 + BETA / depth * sum(size**depth for size in sizes)
-    exact.at_least("its objective", J, certify_optimum(exact, DIAMOND, depth), covers="instance")
+    least = certify_optimum(exact, optimum(DIAMOND, depth))
+    exact.at_least("its objective", J, least, covers="instance")
 
 
 def under_weight_decay(key, where, note):

@@ -1,6 +1,5 @@
 """A chain costs β times its slope, and balanced weights reach that cost."""
 
-import math
 from fractions import Fraction
 
 import numpy as np
@@ -40,7 +39,8 @@ from claims.lasso.setting import (
 )
 from claims.lasso.sources import DERIVED
 from fixtures.lasso.cases import BETA, SETS, random_data
-from fixtures.lasso.optima import optimum
+from fixtures.lasso.optima import rebuild
+from fixtures.lasso.solvers import cheapest_sizes
 from porism import Claim, Control
 from porism.language import (
     And,
@@ -98,19 +98,13 @@ def test_layer_by_layer(symbolic, steepness=1):
 
 @rescaling.check(controls=[Control("squared weights", values={"power": 2}, cases=["[3-6]"])])
 @pytest.mark.parametrize("depth", [3, 2, 6])
-def test_against_a_solver(depth, numeric, power=None):
+def test_against_a_solver(depth, measure, numeric, power=None):
     """cvxpy minimises the penalty over the logarithms of sizes whose product is 3."""
-    import cvxpy as cp
-
-    logarithms = cp.Variable(depth)
-    cost = cp.sum(cp.exp((power or depth) * logarithms)) / depth
-    problem = cp.Problem(cp.Minimize(cost), [cp.sum(logarithms) == math.log(3)])
-    least = numeric.solve("the least penalty", problem, solver="CLARABEL", atol=1e-6)
-    if least is not None:
-        first, *later = np.exp(logarithms.value)
-        at = {d: 1, K: depth - 1, N: 1, w: [first], v: later}
-        numeric.close("its value", least, 3, at=at, atol=1e-5)
-        numeric.close("the printed penalty", 3, penalty(w, v), at=at, atol=1e-5)
+    found = measure(cheapest_sizes, depth=depth, power=power or depth, product=3)
+    first, *later = found["sizes"]
+    at = {d: 1, K: depth - 1, N: 1, w: [first], v: later}
+    numeric.close("the least penalty", found["cost"], 3, at=at, atol=1e-5)
+    numeric.close("the printed penalty", 3, penalty(w, v), at=at, atol=1e-5)
 
 
 def balanced(bias_scale):
@@ -142,11 +136,11 @@ reconstruction = Claim(
 
 @reconstruction.check(controls=[Control("unscaled biases", states=balanced(1))])
 @on_sets(["S3", "S1", "S2"], [3, 2, 4])
-def test_in_torch(name, depth, numeric):
+def test_in_torch(name, depth, optimum, measure, numeric):
     data = SETS[name]
-    fit = optimum(data, depth)
-    at = data_of(data, depth) | weights_of(fit.network) | {beta: BETA}
-    found = fit.network.objective(*data, BETA)
+    fit, network = optimum(data, depth), measure(rebuild, data=data, depth=depth, beta=BETA)
+    at = data_of(data, depth) | weights_of(network) | {beta: BETA}
+    found = network["objective"]
     numeric.close("J in torch", found, float(fit.value), rtol=1e-13)
     numeric.close("J as printed", found, J, at=at, rtol=1e-12)
     for coefficient, g in fit.terms:

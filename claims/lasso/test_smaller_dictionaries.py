@@ -12,11 +12,11 @@ from porism import Claim, Control
 pytestmark = PARAMETERS
 
 
-def both_optima(exact, name, depth, atoms):
+def both_optima(exact, optimum, name, depth, atoms):
     """The Lasso over these atoms, and the global optimum, each with its certificate."""
     data = SETS[name]
     reduced = certify_lasso(exact, "The smaller dictionary", columns_of(atoms, data), data.targets)
-    return reduced.value, certify_optimum(exact, data, depth)
+    return reduced.value, certify_optimum(exact, optimum(data, depth))
 
 
 spanned = Claim(
@@ -31,8 +31,8 @@ spanned = Claim(
 
 
 @spanned.check(controls=[Control("with the axes", holds=True, values={"completed": True})])
-def test_on_a_triangle(exact, completed=False):
-    optima = both_optima(exact, "S4", 2, family("planes", SETS["S4"], axes=completed))
+def test_on_a_triangle(optimum, exact, completed=False):
+    optima = both_optima(exact, optimum, "S4", 2, family("planes", SETS["S4"], axes=completed))
     exact.equal("the two optima on S4", *optima, covers="instance")
 
 
@@ -52,8 +52,10 @@ recursive = Claim(
 
 @recursive.check(controls=[Control("depth 3", holds=True, values={"depth": 3})])
 @pytest.mark.parametrize("depth", [4])
-def test_on_five_points(depth, exact):
-    optima = both_optima(exact, "S2", depth, family("recursive_library", SETS["S2"], depth=depth))
+def test_on_five_points(depth, optimum, exact):
+    optima = both_optima(
+        exact, optimum, "S2", depth, family("recursive_library", SETS["S2"], depth=depth)
+    )
     exact.equal("the two optima on S2", *optima, covers="instance")
 
 
@@ -71,10 +73,12 @@ def loses(key, title, atoms, name, values, source):
     )
 
 
-def compare(exact, name, atoms, completed, formula):
+def compare(exact, optimum, name, atoms, completed, formula):
     if completed:
         atoms = family("mirrors_at_points", SETS[name]) | family("mirrors_at_midpoints", SETS[name])
-    exact.equal("the two optima", both_optima(exact, name, 3, atoms), [*formula], covers="instance")
+    exact.equal(
+        "the two optima", both_optima(exact, optimum, name, 3, atoms), [*formula], covers="instance"
+    )
 
 
 one_point = loses(
@@ -88,8 +92,8 @@ one_point = loses(
 
 
 @one_point.check
-def test_with_single_points(formula, exact, completed=False):
-    compare(exact, "S1", family("planes", SETS["S1"]), completed, formula)
+def test_with_single_points(formula, optimum, exact, completed=False):
+    compare(exact, optimum, "S1", family("planes", SETS["S1"]), completed, formula)
 
 
 midpoints = loses(
@@ -103,8 +107,8 @@ midpoints = loses(
 
 
 @midpoints.check
-def test_without_midpoints(formula, exact, completed=False):
-    compare(exact, "S1", family("mirrors_at_points", SETS["S1"]), completed, formula)
+def test_without_midpoints(formula, optimum, exact, completed=False):
+    compare(exact, optimum, "S1", family("mirrors_at_points", SETS["S1"]), completed, formula)
 
 
 reflections = loses(
@@ -118,7 +122,9 @@ reflections = loses(
 
 
 @reflections.check
-def test_without_reflected_points(formula, exact, completed=False):
+def test_without_reflected_points(formula, optimum, exact, completed=False):
     data = SETS["S3"]
     at_points = family("mirrors_at_points", data, reflections=False)
-    compare(exact, "S3", at_points | family("mirrors_at_midpoints", data), completed, formula)
+    compare(
+        exact, optimum, "S3", at_points | family("mirrors_at_midpoints", data), completed, formula
+    )

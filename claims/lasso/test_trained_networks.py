@@ -1,15 +1,17 @@
 """Whether the Lasso's geometry shows in ordinary networks, and on real data."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 from claims.lasso.sources import ABSTRACT, AFTER_THE_REVIEWS, DERIVED, REVIEWS
 from fixtures.lasso import plots
-from fixtures.lasso.training import shares_on_mirrors
+from fixtures.lasso.training import KINDS, symmetry_of_chains, symmetry_of_trained
 from porism import Claim, Control
 
 pytestmark = [
-    pytest.mark.case_parameter("sets", "random data sets", low=8, high=2048),
+    pytest.mark.case_parameter("sets", "random data sets, at the first look", low=8, high=2048),
     pytest.mark.case_parameter("d", "their dimension", sets="dimension", low=1, high=3),
 ]
 
@@ -21,22 +23,23 @@ WIDE_NETWORKS = [
     r"reflection maps onto curvature elsewhere. A single chain scores 0 at depth 2 and $14/15$ at "
     r"depth 5.",
 ]
-PLANTED = Control("single chains", holds=True, fixtures={"wide_networks": "planted_chains"})
+PLANTED = Control("single chains", holds=True, values={"scored": symmetry_of_chains})
 NOT_SEEN = (
     "Trained standard networks show no gain in symmetry of 0.25, about a quarter of what a single "
     "chain shows. A smaller one is not ruled out, and another score might see what ours does not."
 )
-DATA_SETS = pytest.mark.parametrize("sets", [64, pytest.param(128, marks=pytest.mark.full_profile)])
+DATA_SETS = pytest.mark.parametrize("sets", [20, pytest.param(128, marks=pytest.mark.full_profile)])
 
 
-def compare_scores(statistical, label, higher, lower):
+def compare_scores(statistical, label, networks, kinds, sets):
     """Paired by data set. A network that has not fitted its data shows nothing."""
-    if max(np.median(higher["errors"]), np.median(lower["errors"])) > 0.5:
-        statistical.stalled("training left over half of the targets' variance")
-    else:
-        gains = higher["scores"] - lower["scores"] >= 0.25
-        label = f"data sets on which {label} is 0.25"
-        statistical.proportion(label, int(gains.sum()), len(gains), low=0.5, error_rate=1e-3)
+    for count in statistical.looks(sets, most=8 * sets):
+        higher, lower = (networks(*kind, count) for kind in kinds)
+        if max(np.median(higher["errors"]), np.median(lower["errors"])) > 0.5:
+            statistical.stalled("training left over half of the targets' variance")
+        else:
+            gains = higher["scores"] - lower["scores"] >= 0.25
+            statistical.proportion(label, int(gains.sum()), len(gains), low=0.5, error_rate=1e-3)
 
 
 grows = Claim(
@@ -57,9 +60,13 @@ grows = Claim(
 
 @grows.check
 @DATA_SETS
-def test_against_depth(wide_networks, statistical, plot):
-    compare_scores(statistical, "the rise", wide_networks["abs", 5], wide_networks["abs", 2])
-    plot(f"Over data sets: {BOXES}", plots.symmetry_by_depth, wide_networks)
+def test_against_depth(
+    sets, wide_networks, claims_profile, statistical, plot, scored=symmetry_of_trained
+):
+    networks, label = partial(wide_networks, scored), "data sets on which the rise is 0.25"
+    compare_scores(statistical, label, networks, [("abs", 5), ("abs", 2)], sets)
+    table = {kind: networks(*kind, sets) for kind in KINDS[claims_profile]}
+    plot(f"Over {sets} data sets: {BOXES}", plots.symmetry_by_depth, table)
 
 
 beyond_relu = Claim(
@@ -79,8 +86,9 @@ beyond_relu = Claim(
 
 @beyond_relu.check
 @DATA_SETS
-def test_against_relu(wide_networks, statistical):
-    compare_scores(statistical, "the lead", wide_networks["abs", 5], wide_networks["relu", 5])
+def test_against_relu(sets, wide_networks, statistical, scored=symmetry_of_trained):
+    networks, label = partial(wide_networks, scored), "data sets on which the lead is 0.25"
+    compare_scores(statistical, label, networks, [("abs", 5), ("relu", 5)], sets)
 
 
 ON_MIRRORS = [
@@ -93,13 +101,12 @@ ON_MIRRORS = [
 ]
 
 
-def judge_shares(statistical, plot, shares, state):
-    excess = np.subtract(shares[state]["own"], shares[state]["chance"])
-    statistical.mean("the share above chance", excess, low=0.05)
-    groups = {
-        f"{kind}, {name}": shares[kind][name] for kind in shares for name in ("own", "chance")
-    }
-    plot(f"Over data sets: {BOXES}", plots.boxes, groups, "share on a mirror")
+def judge_shares(statistical, plot, on_sets, sets, state):
+    for count in statistical.looks(sets, most=8 * sets):
+        shares = on_sets(count)
+        excess = shares[f"{state}, own"] - shares[f"{state}, chance"]
+        statistical.mean("the share above chance", excess, low=0.05)
+    plot(f"Over data sets: {BOXES}", plots.boxes, shares, "share on a mirror")
 
 
 kinks = Claim(
@@ -118,10 +125,10 @@ kinks = Claim(
 
 
 @kinks.check(controls=[Control("untrained networks", values={"state": "untrained"})])
-@pytest.mark.parametrize(("dimension", "sets"), [(1, 192), (2, 192)], ids=["d1", "d2"])
-def test_against_jittered_data(dimension, sets, measure, statistical, plot, state="trained"):
-    shares = measure(shares_on_mirrors, d=dimension, depth=3, count=sets)
-    judge_shares(statistical, plot, shares, state)
+@pytest.mark.parametrize(("dimension", "sets"), [(1, 96), (2, 96)], ids=["d1", "d2"])
+def test_against_jittered_data(dimension, sets, mirror_shares, statistical, plot, state="trained"):
+    on_sets = partial(mirror_shares, d=dimension, depth=3, embedded=False)
+    judge_shares(statistical, plot, on_sets, sets, state)
 
 
 embedded = Claim(
@@ -143,10 +150,10 @@ embedded = Claim(
 
 
 @embedded.check(controls=[Control("untrained networks", values={"state": "untrained"})])
-@pytest.mark.parametrize("sets", [640])
-def test_on_glosses(sets, measure, statistical, plot, state="trained"):
-    shares = measure(shares_on_mirrors, d=2, depth=3, count=sets, embedded=True)
-    judge_shares(statistical, plot, shares, state)
+@pytest.mark.parametrize("sets", [192])
+def test_on_glosses(sets, mirror_shares, statistical, plot, state="trained"):
+    on_sets = partial(mirror_shares, d=2, depth=3, embedded=True)
+    judge_shares(statistical, plot, on_sets, sets, state)
 
 
 linear_probe = Claim(
@@ -168,12 +175,14 @@ linear_probe = Claim(
 
 
 @linear_probe.check(controls=[Control("shuffled labels", values={"probe": "shuffled labels"})])
-@pytest.mark.case_parameter("splits", "random splits", low=8, high=1000)
-@pytest.mark.parametrize("splits", [48, pytest.param(200, marks=pytest.mark.full_profile)])
+@pytest.mark.case_parameter("splits", "random splits, at the first look", low=8, high=1000)
+@pytest.mark.parametrize("splits", [24, pytest.param(200, marks=pytest.mark.full_profile)])
 @pytest.mark.parametrize("probe", ["2 components", "384 coordinates"])
-def test_on_paired_splits(probe, accuracies, statistical, plot):
-    lead = accuracies[f"probe, {probe}"] - accuracies["chains, 2 components"]
-    # The chains fail badly on a few splits, which skews the lead too much to bound its mean.
-    statistical.proportion("splits within 0.03", int((lead >= -0.03).sum()), len(lead), low=0.5)
+def test_on_paired_splits(probe, splits, accuracies, statistical, plot):
+    for count in statistical.looks(splits, most=8 * splits):
+        found = accuracies(count)
+        lead = found[f"probe, {probe}"] - found["chains, 2 components"]
+        # The chains fail badly on a few splits, which skews the lead too much to bound its mean.
+        statistical.proportion("splits within 0.03", int((lead >= -0.03).sum()), count, low=0.5)
     if probe == "2 components":
-        plot(f"Over splits: {BOXES}", plots.boxes, accuracies, "test accuracy")
+        plot(f"Over splits: {BOXES}", plots.boxes, found, "test accuracy")

@@ -8,9 +8,12 @@ from porism.theory._compiled import compiled
 from porism.theory.lasso._arguments import Floats, Index
 
 REORDER = {"reassoc", "contract"}  # lets sums use vector instructions
+# For what only other kernels call. The ways in from Python take long to compile.
+INNER = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 DEPENDENT = 1e-24  # the squared share of a column that must lie outside the active ones
 BLOCK = 512  # atoms folded at a time, so that they stay in the first cache
 POOL = 128  # violated constraints taken from one pricing
+NONE = np.intp(-1)  # for a plain −1, numba would compile the callee twice
 RELATIVE_SLACK = 1e-11
 ROUNDING = 1e-15
 
@@ -45,7 +48,7 @@ def price(theta: Floats, points: Floats, dual: Floats, start: int, stop: int) ->
     return scores
 
 
-@compiled(fastmath=REORDER)
+@compiled(fastmath=REORDER, **INNER)
 def _centre(x: Floats) -> None:
     total = 0.0
     for n in range(len(x)):
@@ -54,7 +57,7 @@ def _centre(x: Floats) -> None:
         x[n] -= total / len(x)
 
 
-@compiled(fastmath=REORDER)
+@compiled(fastmath=REORDER, **INNER)
 def _fill(column: Floats, theta: Floats, points: Floats, label: int) -> None:
     """The centred values of an atom. A label is its position from 1, with the column's sign."""
     N, d = points.shape
@@ -69,7 +72,7 @@ def _fill(column: Floats, theta: Floats, points: Floats, label: int) -> None:
     _centre(column)
 
 
-@compiled(fastmath=REORDER)
+@compiled(fastmath=REORDER, **INNER)
 def _dot(x: Floats, y: Floats) -> float:
     total = 0.0
     for n in range(len(x)):
@@ -77,13 +80,13 @@ def _dot(x: Floats, y: Floats) -> float:
     return total
 
 
-@compiled(fastmath=REORDER)
+@compiled(fastmath=REORDER, **INNER)
 def _subtract(x: Floats, factor: float, y: Floats) -> None:
     for n in range(len(x)):
         x[n] -= factor * y[n]
 
 
-@compiled()
+@compiled(**INNER)
 def _remove(i: int, k: int, Q: Floats, R: Floats, weights: Floats, members: Index) -> None:
     """Take column i out of k, and make R triangular again by Givens rotations."""
     for j in range(i, k - 1):
@@ -99,7 +102,7 @@ def _remove(i: int, k: int, Q: Floats, R: Floats, weights: Floats, members: Inde
             Q[j, n], Q[j + 1, n] = c * Q[j, n] + s * Q[j + 1, n], c * Q[j + 1, n] - s * Q[j, n]
 
 
-@compiled()
+@compiled(**INNER)
 def _enforce(
     pool: Floats,
     labels: Index,
@@ -144,7 +147,7 @@ def _enforce(
                 _subtract(trade[:j], trade[j], R[j])
 
             # Go until the column's excess is gone, or an active weight reaches zero first.
-            novelty, leaving = _dot(outside, outside), -1
+            novelty, leaving = _dot(outside, outside), NONE
             is_new = k < N - 1 and novelty > DEPENDENT * _dot(column, column)
             step = excess / novelty if is_new else math.inf
             for j in range(k):

@@ -7,6 +7,7 @@ import numpy as np
 
 from porism.theory._compiled import compiled
 from porism.theory.lasso._arguments import Floats
+from porism.theory.lasso._kernels import INNER
 
 MOMENTUM, SECOND_MOMENT, EPSILON = 0.9, 0.999, 1e-8  # torch's defaults
 
@@ -56,7 +57,7 @@ def _descend(
     objectives[steps] = _objective(X, y, beta, parameters, rows, gradient)
 
 
-@compiled(error_model="numpy", fastmath={"reassoc"})
+@compiled(error_model="numpy", fastmath={"reassoc"}, **INNER)
 def _objective(
     X: Floats, y: Floats, beta: float, parameters: Floats, rows: int, gradient: Floats
 ) -> float:

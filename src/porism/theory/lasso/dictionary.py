@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from porism.theory.lasso import _kernels
 from porism.theory.lasso._arguments import (
     Array,
     Floats,
@@ -91,8 +90,10 @@ class Dictionary:
 
     def scores(self, dual: Floats) -> Floats:
         """The inner product of `dual` with each column, none of which is stored."""
+        from porism.theory.lasso._kernels import price
+
         points, theta = self.floats
-        return _kernels.price(theta.T, points, dual, 0, len(self))
+        return price(theta.T, points, dual, 0, len(self))
 
     @cached_property
     def floats(self) -> tuple[Floats, Floats]:

@@ -8,12 +8,12 @@ import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
 
 from porism.theory.lasso._arguments import Array, fractions, over_one_denominator
-from porism.theory.lasso._kernels import POOL
 from porism.theory.lasso.dictionary import Dictionary
 from porism.theory.lasso.solver import Solution
 
 SCREEN = 1e-9  # times ‖λ‖₁: far above the rounding error of a float score, about N·2⁻⁵³
 BLOCK = 10**6  # entries scored exactly at a time
+POOL = 128  # violated columns added at a time
 
 Member = tuple[int, int]  # an active column and its sign
 

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from porism.theory.lasso import _kernels
 from porism.theory.lasso._arguments import Floats, Index
 from porism.theory.lasso.dictionary import Dictionary
 
@@ -35,6 +34,8 @@ def solve_lasso(dictionary: Dictionary, targets: Floats, beta: float) -> Solutio
 
     The value and the bound are computed afresh at the end, so their gap shows any failure.
     """
+    from porism.theory.lasso import _kernels  # only a solve pays for loading numba
+
     N, M, y = len(targets), len(dictionary), targets - targets.mean()
     points, theta = dictionary.floats
     dual, size = y.copy(), 0

@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
+from scipy.spatial.distance import cdist
 
 from porism.theory.lasso._arguments import Floats
 from porism.theory.lasso.dictionary import chain_dictionary
@@ -38,4 +39,4 @@ def distances_to_mirrors(planes: Floats, points: Floats, depth: int) -> Floats:
     mirrors /= np.linalg.norm(mirrors[:, :d], axis=1, keepdims=True)
     corners = np.array([(*corner, -1) for corner in product((-1, 1), repeat=d)]).T
     ours, theirs = planes @ corners, np.vstack([mirrors, -mirrors]) @ corners
-    return np.asarray(np.abs(ours[:, None] - theirs).max(axis=2).min(axis=1))
+    return np.asarray(cdist(ours, theirs, "chebyshev").min(axis=1))
