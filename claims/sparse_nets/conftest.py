@@ -1,2 +1,2 @@
 from claims.sparse_nets.setting import PAPER
-from fixtures.sparse_nets.cases import attempts, recoveries
+from fixtures.sparse_nets.cases import attempts, exact_law, recoveries

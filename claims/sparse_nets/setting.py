@@ -234,6 +234,12 @@ error = Definition(
     words="how often the unit differs from the output",
 )
 
+
+def looks(statistical, first):
+    """So many draws, and more for as long as they do not decide."""
+    return statistical.looks(max(2, first), most=max(2, 5 * first))
+
+
 _parameter, _limit = pytest.mark.case_parameter, pytest.mark.case_limit
 PARAMETERS = [
     _parameter("n", "nodes on each level", sets="size", low=2, high=1_000_000),
@@ -248,7 +254,7 @@ PARAMETERS = [
         below=1,
     ),
     _parameter("N", "samples", sets="samples", low=1),
-    _parameter("nets", "independent nets", low=1, high=100_000),
+    _parameter("nets", "independent nets, at the first look", low=1, high=100_000),
     _parameter("model", "how the edges are drawn", choices=["er", "reg", "bireg"]),
     _parameter("weights", "±1, or uniform on [−1, 1]", choices=["sign", "real"]),
     _limit("k must be below n", lambda n, k: k < n),

@@ -157,22 +157,20 @@ def test_mean_scores_in_torch(formula, size, degree, active, measure, statistica
 
 @margin.check(controls=[NO_LOSS])
 @pytest.mark.parametrize(("size", "degree", "active"), [(10_000, 1000, 5)])
-def test_exact_law_is_below_the_bound(formula, size, degree, active, numeric, plot):
+def test_exact_law_is_below_the_bound(formula, size, degree, active, exact_law, numeric, plot):
     """With ±1 weights, a tenth of the bits flipped, and the threshold at half of the signal."""
-    from porism.theory.sparse_nets.laws import denoising_errors, mean_active_score
-
     flip, sizes = Fraction(1, 10), {"n": size, "d": degree, "k": active}
     at = {n: size, d: degree, k: active, mu: 1, a: flip, b: flip}
     gap = max(formula.subs(at) / 2, 0)
     at[h] = first(active, size)
     noise = {"drop": float(flip), "add": float(flip)}
-    mean = mean_active_score(**sizes, **noise)
+    mean = exact_law("mean_active_score", **sizes, **noise)
     numeric.at_least("an active node's mean score", mean, formula * d, at=at, rtol=1e-9)
 
     def wrong_nodes(scale):
         grown = {"n": size * scale, "d": degree * scale, "k": active}
         bound = risk(gap).subs({n: grown["n"], d: grown["d"]})
-        wrong = denoising_errors(**grown, threshold=float(gap * grown["d"]), **noise)
+        wrong = exact_law("denoising_errors", **grown, threshold=float(gap * grown["d"]), **noise)
         return sum(wrong), float(bound)
 
     expected, bounds = zip(*map(wrong_nodes, range(1, 6)), strict=True)
@@ -199,11 +197,9 @@ law = Claim(
 @pytest.mark.parametrize(("size", "degree", "active"), [(120, 16, 3)])
 @pytest.mark.parametrize("assumed_flip", [0.1])
 @pytest.mark.case_limit("3,000 dense layers are drawn, so n ≤ 1,000", lambda n: n <= 1000)
-def test_against_dense_torch(size, degree, active, assumed_flip, measure, statistical):
-    from porism.theory.sparse_nets.laws import denoising_errors
-
+def test_against_dense_torch(size, degree, active, assumed_flip, exact_law, measure, statistical):
     sizes = {"n": size, "d": degree, "k": active, "threshold": degree / 5}
     trials = measure(dense_trials, **sizes, flip=0.1, nets=3000)
-    predicted = denoising_errors(**sizes, drop=assumed_flip, add=assumed_flip)
+    predicted = exact_law("denoising_errors", **sizes, drop=assumed_flip, add=assumed_flip)
     for name, value in zip(("misses", "false alarms"), predicted, strict=True):
         statistical.mean(name, trials[name], near=value, margin=value / 4)

@@ -96,11 +96,9 @@ def test_tied_margin(formula, flip, symbolic):
 @tied.check(controls=[NOISIER])
 @pytest.mark.parametrize(("size", "degree", "active"), [(16_000, 1600, 1)])
 @pytest.mark.parametrize("flip", [TENTH], ids=str)
-def test_tied_by_the_exact_law(formula, size, degree, active, flip, numeric):
-    from porism.theory.sparse_nets.laws import denoising_errors
-
+def test_tied_by_the_exact_law(formula, size, degree, active, flip, exact_law, numeric):
     sizes, noise = {"n": size, "d": degree, "k": active}, {"drop": float(flip), "add": float(flip)}
-    wrong = sum(denoising_errors(**sizes, threshold=float(formula * degree), **noise))
+    wrong = sum(exact_law("denoising_errors", **sizes, threshold=float(formula * degree), **noise))
     at = {n: size, d: degree, k: active, h: first(active, size)}
     numeric.at_most("wrong nodes expected", wrong, risk(WIDE), at=at, atol=0)
 
@@ -227,12 +225,12 @@ def test_union_over_layers(symbolic):
 @every_layer.check(controls=[NOISIER])
 @pytest.mark.parametrize(("size", "degree"), [(100_000, 4700)])
 @pytest.mark.parametrize("flip", [TENTH], ids=str)
-def test_n_layers_by_the_exact_law(size, degree, flip, numeric):
+def test_n_layers_by_the_exact_law(size, degree, flip, exact_law, numeric):
     """The wrong nodes expected in $n$ layers, each below the densest level allowed."""
-    from porism.theory.sparse_nets.laws import denoising_errors
-
     sizes = {"n": size, "d": degree, "k": max(1, size // degree // 10)}
-    wrong = denoising_errors(**sizes, threshold=degree / 5, drop=float(flip), add=float(flip))
+    wrong = exact_law(
+        "denoising_errors", **sizes, threshold=degree / 5, drop=float(flip), add=float(flip)
+    )
     numeric.at_most(
         "wrong nodes expected", size * sum(wrong), 1 / n, at={n: size, d: degree}, atol=0
     )

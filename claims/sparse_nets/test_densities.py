@@ -84,14 +84,14 @@ def test_on_every_small_layer(exact):
 @law.check
 @pytest.mark.parametrize(("size", "degree", "active"), [(120, 16, 3)])
 @pytest.mark.case_limit("3,000 dense layers are drawn, so n ≤ 1,000", lambda n: n <= 1000)
-def test_against_dense_torch(formula, size, degree, active, measure, statistical, numeric):
+def test_against_dense_torch(
+    formula, size, degree, active, exact_law, measure, statistical, numeric
+):
     """Given $h$, the nodes of an ER layer are independent."""
-    from porism.theory.sparse_nets.laws import output_density
-
     sizes, nets = {"n": size, "d": degree, "k": active}, 3000
     firing = measure(dense_trials, **sizes, threshold=degree / 5, flip=0.1, nets=nets)["firing"]
     at = {n: size, d: degree, k: active, h: first(active, size)}
     statistical.proportion(
         "a node fires", sum(firing), nets * size, near=formula, margin=formula / 25, at=at
     )
-    numeric.close("output_density", output_density(**sizes), formula, at=at, rtol=1e-9)
+    numeric.close("output_density", exact_law("output_density", **sizes), formula, at=at, rtol=1e-9)

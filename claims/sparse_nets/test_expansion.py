@@ -17,6 +17,7 @@ from claims.sparse_nets.setting import (
     eps,
     from_paper,
     is_set,
+    looks,
     n,
 )
 from fixtures.sparse_nets import unique_neighbors as measured
@@ -52,13 +53,14 @@ expansion = Claim(
 
 @expansion.check(controls=[Control("sets of 2n/d parents", values={"largest": 90})])
 @pytest.mark.parametrize(
-    ("size", "degree", "share", "nets", "largest"), [(900, 20, Fraction(1, 2), 200, None)], ids=str
+    ("size", "degree", "share", "nets", "largest"), [(900, 20, Fraction(1, 2), 128, None)], ids=str
 )
 @pytest.mark.case_limit("all pairs of up to 20,000 parents are compared", lambda n: n <= 20_000)
 def test_on_all_small_sets(formula, size, degree, share, nets, largest, measure, statistical):
     """A net counts as failing unless its largest overlaps show that every small set expands."""
     j = largest or int(share * size / (sympy.E**2 * degree))
-    overlaps = measure(measured.largest_overlaps, n=size, d=degree, nets=nets)
-    doubtful = sum(comb(j, 2) * overlap > share * degree * j for overlap in overlaps)
     at = {n: size, d: degree, eps: share}
-    statistical.proportion("a net may not expand", doubtful, nets, high=formula, at=at)
+    for count in looks(statistical, nets):
+        overlaps = measure(measured.largest_overlaps, n=size, d=degree, nets=count)
+        doubtful = sum(comb(j, 2) * overlap > share * degree * j for overlap in overlaps)
+        statistical.proportion("a net may not expand", doubtful, count, high=formula, at=at)

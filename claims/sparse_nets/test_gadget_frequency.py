@@ -20,6 +20,7 @@ from claims.sparse_nets.setting import (
     gadget,
     h,
     k,
+    looks,
     n,
     on_top,
     output,
@@ -98,10 +99,11 @@ SEARCHABLE = pytest.mark.case_limit("the search takes d up to 24", lambda d: d <
 @SIGNED
 @SEARCHABLE
 def test_on_random_outputs(formula, size, degree, positive, measure, statistical):
-    """Given the upper layer, 600 outputs are drawn independently and searched."""
-    found = measure(count_outputs_with_gadget, n=size, d=degree, outputs=600, positive=positive)
-    at = {n: size, d: degree}
-    statistical.proportion("no gadget is found", 600 - found, 600, high=formula, at=at)
+    """Given the upper layer, outputs are drawn independently and searched."""
+    net, at = {"n": size, "d": degree, "positive": positive}, {n: size, d: degree}
+    for outputs in looks(statistical, 600):
+        lacking = outputs - measure(count_outputs_with_gadget, **net, outputs=outputs)
+        statistical.proportion("no gadget is found", lacking, outputs, high=formula, at=at)
 
 
 @gadget_exists.check(controls=[Control("no collisions", formula=NO_GADGET - 4 * d**2 / n)])
@@ -173,10 +175,11 @@ frequency = Claim(
 @SIGNED
 @SEARCHABLE
 def test_by_searching(formula, size, degree, positive, measure, statistical):
-    """Given the upper layer, 3000 outputs are drawn independently and searched."""
-    found = measure(count_outputs_with_gadget, n=size, d=degree, outputs=3000, positive=positive)
-    at = {d: degree}
-    statistical.proportion("outputs with a gadget", found, 3000, near=formula, margin=0.08, at=at)
+    """Given the upper layer, outputs are drawn independently and searched."""
+    net, margin = {"n": size, "d": degree, "positive": positive}, {"near": formula, "margin": 0.08}
+    for outputs in looks(statistical, 1500):
+        found = measure(count_outputs_with_gadget, **net, outputs=outputs)
+        statistical.proportion("outputs with a gadget", found, outputs, **margin, at={d: degree})
 
 
 distribution = Claim(

@@ -4,7 +4,7 @@ import pytest
 import sympy
 from sympy import binomial, exp
 
-from claims.sparse_nets.setting import DERIVED, PARAMETERS, SUMMARY, after_paper, n
+from claims.sparse_nets.setting import DERIVED, PARAMETERS, SUMMARY, after_paper, looks, n
 from claims.sparse_nets.test_recover_graph import F, m, related
 from fixtures.sparse_nets import graph_recovery as measured
 from fixtures.sparse_nets import plots
@@ -128,7 +128,7 @@ families = Claim(
     title="Among the common neighbors of two siblings, their family stands out",
     states=(
         r"In the one REG layer drawn, with $n = 200{,}000$ and $D = 30$, at least 90% of sibling "
-        r"pairs have one common positive parent. For two thirds, within the set $S$ of their "
+        r"pairs have one common positive parent. For 75%, within the set $S$ of their "
         r"common neighbors each sibling has $0.8D - 1$ neighbors or more, and each stranger at "
         r"most $D/10$."
     ),
@@ -142,10 +142,11 @@ families = Claim(
 @families.check(controls=[Control("n = 20,000, below D³", values={"size": 20_000})])
 @pytest.mark.parametrize(("size", "degree"), [(200_000, 60)])
 def test_on_sibling_pairs(size, degree, measure, statistical):
-    pairs = 500
-    found = measure(measured.neighborhoods, n=size, D=degree // 2, pairs=pairs)
-    for name, least in (("one common parent", 0.9), ("siblings stand out", 2 / 3)):
-        statistical.proportion(name, found[name], pairs, low=least)
+    layer = {"n": size, "D": degree // 2, "seed": measure.seed("families")}
+    for pairs in looks(statistical, 600):
+        found = measure(measured.neighborhoods, **layer, pairs=pairs)
+        for name, least in (("one common parent", 0.9), ("siblings stand out", 0.75)):
+            statistical.proportion(name, found[name], pairs, low=least)
 
 
 BOTH = D * (D - 1) / (n * (n - 1))

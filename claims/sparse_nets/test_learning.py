@@ -1,11 +1,9 @@
 """Learning a net from samples of its output, by the paper's algorithm and by ours."""
 
-from statistics import median
-
 import pytest
 from sympy import Rational, log
 
-from claims.sparse_nets.setting import BIREG, DERIVED, PARAMETERS, after_paper, k, n, rho
+from claims.sparse_nets.setting import BIREG, DERIVED, PARAMETERS, after_paper, k, looks, n, rho
 from fixtures.sparse_nets.learning import learn_from_moments, learn_real
 from porism import Claim, Control
 
@@ -21,7 +19,7 @@ TOO_FEW_ON_ONE = Control(TOO_FEW.name, values={"fraction": 1 / 20, "nets": 1})
 ALL_SAMPLES = pytest.mark.parametrize("fraction", [1], ids=["all"])
 NEARLY = "up to the order of hidden nodes and to wrong entries numbering at most 1% of the edges"
 NEVER_WRONG = "In the nets drawn, it never returns wrong weights without raising an error."
-# Fewer nets cannot put a rate above 1/3 if two of them fail.
+# Fewer nets cannot put a rate above 1/2.
 NETS_FOR_A_RATE = 16
 
 
@@ -29,10 +27,10 @@ def full(*values):
     return pytest.param(*values, marks=pytest.mark.full_profile)
 
 
-def in_most_of(few, many):
+def in_most_of(nets):
     return (
-        f"This is said of most of the {few} nets drawn. The full profile draws {many}, to show "
-        f"that it has probability at least 1/3. {NEVER_WRONG}"
+        f"This is said of most of {nets} nets, which are drawn until that is decided. The full "
+        f"profile shows that it has probability at least 1/2. {NEVER_WRONG}"
     )
 
 
@@ -41,13 +39,25 @@ def never_wrong(numeric, found):
     numeric.at_most("wrong, yet returned", misled, 0, atol=0)
 
 
-def in_most_nets(numeric, statistical, found, allowed):
+def in_most_nets(numeric, statistical, nets, learn, allowed):
     """`allowed` has the most that a net may have of each kind of mistake."""
-    for kind, most in allowed.items():
-        numeric.at_most(f"{kind}, the median", median(net[kind] for net in found), most, atol=0)
-    if len(found) >= NETS_FOR_A_RATE:
-        learned = sum(all(net[kind] <= most for kind, most in allowed.items()) for net in found)
-        statistical.proportion("learned", learned, len(found), low=1 / 3)
+
+    def learned(found):
+        return sum(all(net[kind] <= most for kind, most in allowed.items()) for net in found)
+
+    if nets >= NETS_FOR_A_RATE:
+        for count in looks(statistical, nets):
+            found = learn(count)
+            statistical.proportion("learned", learned(found), count, low=1 / 2)
+    else:
+        majority = nets // 2 + 1
+        found = learn(majority)
+        while learned(found) < majority <= learned(found) + nets - len(found):
+            found = learn(len(found) + 1)
+        numeric.at_least("nets learned", learned(found), majority, atol=0)
+        for kind, most in allowed.items():
+            ranked = sorted(net[kind] for net in found)
+            numeric.at_most(f"{kind}, in most nets", ranked[majority - 1], most, atol=0)
     never_wrong(numeric, found)
 
 
@@ -72,7 +82,7 @@ literal = Claim(
 @pytest.mark.parametrize(SIZES, [(1600, 20, 3, 1_000_000, 1)])
 @ALL_SAMPLES
 def test_literal_algorithm(size, degree, active, samples, nets, fraction, attempts, numeric):
-    found = attempts(nets, size, degree, active, samples * fraction, learner="literal")
+    found = attempts(size, degree, active, samples * fraction, learner="literal")(nets)
     wrong = [net["wrong entries"] for net in found]
     numeric.at_most("wrong entries", wrong, size * degree / 100, atol=0)
 
@@ -91,12 +101,15 @@ one = Claim(
 )
 
 
-@one.check(controls=[Control(TOO_FEW.name, values={"fraction": 1 / 20, "nets": 12})])
-@pytest.mark.parametrize(SIZES, [(300, 12, 3, 60_000, 80)])
+@one.check(controls=[Control(TOO_FEW.name, values={"fraction": 1 / 20, "nets": 8})])
+@pytest.mark.parametrize(SIZES, [(300, 12, 3, 60_000, 48)])
 @ALL_SAMPLES
 def test_one_layer(size, degree, active, samples, nets, fraction, attempts, statistical, numeric):
-    found = attempts(nets, size, degree, active, samples * fraction)
-    statistical.proportion("learned exactly", sum(net["exact"] for net in found), nets, low=0.8)
+    learn = attempts(size, degree, active, samples * fraction)
+    for count in looks(statistical, nets):
+        found = learn(count)
+        exact = sum(net["exact"] for net in found)
+        statistical.proportion("learned exactly", exact, count, low=0.8)
     never_wrong(numeric, found)
 
 
@@ -105,7 +118,7 @@ on_er = Claim(
     title="On the paper's own random graphs, the adapted learner finds all but a few edges",
     states=(
         r"From 400,000 samples of an ER layer with $n = 1000$, $d = 24$ and $k = 3$, the adapted "
-        f"learner finds the weights, {NEARLY}. {in_most_of(3, 16)}"
+        f"learner finds the weights, {NEARLY}. {in_most_of(3)}"
     ),
     original="The paper's Theorem 5 has exact recovery by its own algorithm, at large sizes.",
     note=(
@@ -123,8 +136,8 @@ on_er = Claim(
 def test_on_er_layers(
     size, degree, active, samples, nets, fraction, attempts, numeric, statistical
 ):
-    found = attempts(nets, size, degree, active, samples * fraction, model="er")
-    in_most_nets(numeric, statistical, found, {"wrong entries": size * degree / 100})
+    learn = attempts(size, degree, active, samples * fraction, model="er")
+    in_most_nets(numeric, statistical, nets, learn, {"wrong entries": size * degree / 100})
 
 
 two = Claim(
@@ -132,7 +145,7 @@ two = Claim(
     title="The adapted learner recovers nearly all of two threshold layers",
     states=(
         r"From 130,000 samples of two BIREG layers with $n = 500$, $d = 12$ and $k = 2$, the "
-        f"adapted learner finds both, {NEARLY}. {in_most_of(3, 24)}"
+        f"adapted learner finds both, {NEARLY}. {in_most_of(5)}"
     ),
     original="The paper's Theorem 1 learns a deep net layer by layer, at large sizes.",
     source=DERIVED,
@@ -141,11 +154,11 @@ two = Claim(
 
 
 @two.check(controls=[TOO_FEW_ON_ONE])
-@pytest.mark.parametrize(SIZES, [(500, 12, 2, 130_000, 3), full(500, 12, 2, 130_000, 24)])
+@pytest.mark.parametrize(SIZES, [(500, 12, 2, 130_000, 5), full(500, 12, 2, 130_000, 16)])
 @ALL_SAMPLES
 def test_two_layers(size, degree, active, samples, nets, fraction, attempts, numeric, statistical):
-    found = attempts(nets, size, degree, active, samples * fraction, layers=2)
-    in_most_nets(numeric, statistical, found, {"wrong entries": 2 * size * degree / 100})
+    learn = attempts(size, degree, active, samples * fraction, layers=2)
+    in_most_nets(numeric, statistical, nets, learn, {"wrong entries": 2 * size * degree / 100})
 
 
 three = Claim(
@@ -155,7 +168,7 @@ three = Claim(
         r"From 200,000 samples of three BIREG layers with $n = 3000$, $d = 12$ and $k = 2$, the "
         "adapted learner finds the positive children of at least 99% of the hidden nodes. In "
         "the two lower layers, wrong entries number at most 1% of the edges. This is said of the "
-        "one net drawn. The full profile draws 16, to show that it has probability at least 1/3."
+        "one net drawn. The full profile shows that it has probability at least 1/2."
     ),
     original="The paper's Theorem 1 learns a deep net layer by layer, at large sizes.",
     note="The top layer's negative edges would need some ten million samples.",
@@ -170,9 +183,9 @@ three = Claim(
 def test_three_layers(
     size, degree, active, samples, nets, fraction, attempts, numeric, statistical
 ):
-    found = attempts(nets, size, degree, active, samples * fraction, layers=3)
+    learn = attempts(size, degree, active, samples * fraction, layers=3)
     allowed = {"nodes missed": 3 * size / 100, "wrong below the top": 2 * size * degree / 100}
-    in_most_nets(numeric, statistical, found, allowed)
+    in_most_nets(numeric, statistical, nets, learn, allowed)
 
 
 linear_bottom = Claim(
@@ -180,8 +193,7 @@ linear_bottom = Claim(
     title="The adapted learner recovers nearly all of a threshold layer above a linear one",
     states=(
         r"From 100,000 samples of a threshold layer above a linear one, both BIREG with $n = 400$ "
-        rf"and $d = 10$, and $k = 2$, the adapted learner finds both, {NEARLY}. "
-        + in_most_of(5, 24)
+        rf"and $d = 10$, and $k = 2$, the adapted learner finds both, {NEARLY}. " + in_most_of(7)
     ),
     original="This is the architecture of the paper's Theorem 1, which is for large sizes.",
     source=DERIVED,
@@ -190,13 +202,13 @@ linear_bottom = Claim(
 
 
 @linear_bottom.check(controls=[TOO_FEW_ON_ONE])
-@pytest.mark.parametrize(SIZES, [(400, 10, 2, 100_000, 5), full(400, 10, 2, 100_000, 24)])
+@pytest.mark.parametrize(SIZES, [(400, 10, 2, 100_000, 7), full(400, 10, 2, 100_000, 16)])
 @ALL_SAMPLES
 def test_above_a_linear_layer(
     size, degree, active, samples, nets, fraction, attempts, numeric, statistical
 ):
-    found = attempts(nets, size, degree, active, samples * fraction, layers=2, bottom="linear")
-    in_most_nets(numeric, statistical, found, {"wrong entries": 2 * size * degree / 100})
+    learn = attempts(size, degree, active, samples * fraction, layers=2, bottom="linear")
+    in_most_nets(numeric, statistical, nets, learn, {"wrong entries": 2 * size * degree / 100})
 
 
 moments = Claim(
@@ -269,14 +281,17 @@ scaling = Claim(
 
 
 @scaling.check(controls=[Control("3/8 of the law", formula=Rational(3, 8) * LAW)])
-@pytest.mark.parametrize(("size", "degree", "active", "nets"), [(200, 12, 3, 40), (600, 12, 3, 20)])
+@pytest.mark.parametrize(("size", "degree", "active", "nets"), [(200, 12, 3, 16), (600, 12, 3, 16)])
 @pytest.mark.case_limit("the samples must fit: n²/k ≤ 10,000,000", lambda n, k: n * n <= 1e7 * k)
 def test_against_sample_size(formula, size, degree, active, nets, attempts, statistical):
     at = {n: size, k: active}
-
-    def exact(share):
-        samples = share * formula.subs(at)
-        return sum(net["exact"] for net in attempts(nets, size, degree, active, samples))
-
-    if statistical.proportion("exact, from 2N/3", exact(Rational(2, 3)), nets, low=1 / 2, at=at):
-        statistical.proportion("exact, from N/4", exact(Rational(1, 4)), nets, high=1 / 2, at=at)
+    for label, share, margin in [
+        ("exact, from 2N/3", Rational(2, 3), {"low": 1 / 2}),
+        ("exact, from N/4", Rational(1, 4), {"high": 1 / 2}),
+    ]:
+        learn = attempts(size, degree, active, share * formula.subs(at))
+        for count in looks(statistical, nets):
+            exact = sum(net["exact"] for net in learn(count))
+            found = statistical.proportion(label, exact, count, **margin, at=at)
+        if found.high < margin.get("low", 0):  # then still fewer samples are not worth trying
+            break

@@ -18,6 +18,7 @@ from claims.sparse_nets.setting import (
     i,
     is_set,
     k,
+    looks,
     n,
     on_top,
     u,
@@ -87,7 +88,10 @@ def separates(symbolic, formula):
     symbolic.conclude("A positive child that is not shared is on exactly if its parent is.")
 
 
-def returns_every_set(exact, returned, tried):
+def returns_every_set(formula, size, degree, active, missing, measure, exact):
+    net = {"n": size, "d": degree, "k": active, "net_seed": measure.seed("encoder's net")}
+    threshold = float(formula.subs(d, degree))
+    returned, tried = measure(encode_sets, **net, threshold=threshold, missing=missing)
     if exact.hypothesis("some of the sets drawn have the property", tried > 0):
         exact.equal("sets returned", returned, tried, covers="instance")
     else:
@@ -124,9 +128,7 @@ def test_both_scores(formula, symbolic):
 @pytest.mark.parametrize("missing", [1 / 5])
 def test_with_edges_removed(formula, size, degree, active, missing, measure, exact):
     """Thirty random sets in a REG net, each tested for the property."""
-    threshold = float(formula.subs(d, degree))
-    sizes = {"n": size, "d": degree, "k": active, "threshold": threshold}
-    returns_every_set(exact, *measure(encode_sets, **sizes, missing=missing))
+    returns_every_set(formula, size, degree, active, missing, measure, exact)
 
 
 encoder = Claim(
@@ -156,9 +158,7 @@ def test_on_a_small_layer(exact):
 @ON_ONE_NET
 def test_on_one_net(formula, size, degree, active, measure, exact):
     """Thirty random sets in a REG net, each tested for the property."""
-    threshold = float(formula.subs(d, degree))
-    sizes = {"n": size, "d": degree, "k": active, "threshold": threshold}
-    returns_every_set(exact, *measure(encode_sets, **sizes, missing=0))
+    returns_every_set(formula, size, degree, active, 0, measure, exact)
 
 
 D, N = sympy.symbols("D N", integer=True, positive=True)
@@ -218,7 +218,7 @@ def test_on_every_set(exact):
 
 @negative.check(controls=[IGNORING_PARENTS, Control("real weights", values={"weights": "real"})])
 @pytest.mark.parametrize(
-    ("size", "degree", "active", "samples", "nets", "weights"), [(100, 8, 5, 500, 200, "sign")]
+    ("size", "degree", "active", "samples", "nets", "weights"), [(100, 8, 5, 500, 80, "sign")]
 )
 @pytest.mark.case_limit("n ≤ 2,000 and N ≤ 1,000,000", lambda n, N: n <= 2000 and N <= 1e6)
 def test_survivors(
@@ -226,11 +226,10 @@ def test_survivors(
 ):
     """The paper's step on whole BIREG layers, given the positive edges and each sample's $h$."""
     sizes = {"n": size, "d": degree, "k": active, "samples": samples, "weights": weights}
-    found = measure.sweep(
-        rule_out, [sizes | {"seed": measure.seed("survivors", net=i)} for i in range(nets)]
-    )
     expected = n * (n - d) * (1 - formula) ** N
+    margin = {"near": expected, "margin": expected / 20}
     at = {n: size, d: degree, D: degree // 2, k: active, N: samples}
-    survivors = [net["false kept"] for net in found]
-    statistical.mean("non-edges left", survivors, near=expected, margin=expected / 20, at=at)
-    exact.equal("true edges lost", sum(net["true lost"] for net in found), 0, covers="instance")
+    for count in looks(statistical, nets):
+        found = measure(rule_out, **sizes, nets=count)
+        statistical.mean("non-edges left", found["false kept"], **margin, at=at)
+    exact.equal("true edges lost", found["true lost"], 0, covers="instance")

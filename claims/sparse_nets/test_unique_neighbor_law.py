@@ -1,5 +1,6 @@
 """How many children a parent shares with a fixed set: the exact law at every size."""
 
+from collections import Counter
 from fractions import Fraction
 
 import pytest
@@ -148,22 +149,20 @@ def shared_law(formula, model, size, degree, others):
 @pytest.mark.case_limit("the law is summed in fractions, so d ≤ 100", lambda d: d <= 100)
 @pytest.mark.case_limit("j must be below n", lambda j, n: j < n)
 def test_on_sampled_graphs(
-    formula, model, size, degree, others, share, measure, statistical, numeric, plot
+    formula, model, size, degree, others, share, exact_law, measure, statistical, numeric, plot
 ):
     """20,000 independent graphs, counted in torch. The library evaluates the law another way."""
-    from porism.theory.sparse_nets import unique_neighbor_failure
-
     sizes = {"n": size, "d": degree}
     found = measure(measured.sample_shared_children, model=model, **sizes, j=others, graphs=20_000)
-    parents = list(zip(found["degree"], found["shared"], strict=True))
+    parents = Counter(zip(found["degree"], found["shared"], strict=True))
     law = shared_law(formula, model, size, degree, others)
     failure = sum(chance for (m, s), chance in law.items() if s > share * m)
     at = {n: size, d: degree, j: others, u: size, S: first(others, size)}
-    computed = unique_neighbor_failure(**sizes, k=others, eps=share, model=model)
+    computed = exact_law("unique_neighbor_failure", **sizes, k=others, eps=share, model=model)
     numeric.close("the chance that the parent fails", computed, failure, rtol=1e-9, at=at)
-    failed = sum(s > share * m for m, s in parents)
+    failed = sum(count for (m, s), count in parents.items() if s > share * m)
     statistical.proportion(
-        "the parent fails", failed, len(parents), near=failure, margin=0.03, at=at
+        "the parent fails", failed, parents.total(), near=failure, margin=0.03, at=at
     )
     by_count = [0.0] * (max(found["shared"]) + 1)
     for (_, count), chance in law.items():

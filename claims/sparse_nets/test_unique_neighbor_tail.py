@@ -20,6 +20,7 @@ from claims.sparse_nets.setting import (
     from_paper,
     is_set,
     k,
+    looks,
     n,
     u,
     unique_neighbors,
@@ -97,17 +98,18 @@ def test_on_fresh_layers(
 ):
     """Every parent of each layer is counted in torch."""
     sizes = {"n": size, "d": degree, "k": active}
-    found = measure(measured.worst_parents, model=model, **sizes, nets=nets)
-    worst = [Fraction(*counts) for counts in zip(found["shared"], found["degree"], strict=True)]
     at = {n: size, d: degree, k: active, eps: share, S: first(active, size)}
     risk = n * tail_in(model, formula)
-    lacking = sum(part > share for part in worst)
-    statistical.proportion("the set lacks the property", lacking, nets, high=risk, at=at)
+    for count in looks(statistical, nets):
+        found = measure(measured.worst_parents, model=model, **sizes, nets=count)
+        worst = [Fraction(*parent) for parent in zip(found["shared"], found["degree"], strict=True)]
+        lacking = sum(part > share for part in worst)
+        statistical.proportion("the set lacks the property", lacking, count, high=risk, at=at)
 
     touched = 1 - (1 - degree / size) ** active
-    curve = risk.subs(K(), ENTROPY).subs({n: size, d: degree, q: touched})
+    curve = sympy.lambdify((n, d, q, eps), risk.subs(K(), ENTROPY), "math")
     grid = [touched + (1 - touched) * step / 50 for step in range(1, 50) if touched < 1]
-    bound = {part: min(1.0, float(curve.subs(eps, part))) for part in grid}
+    bound = {part: min(1.0, curve(size, degree, touched, part)) for part in grid}
     caption = f"In {model.upper()}, with n = {size}, d = {degree} and k = {active}."
     plot(caption, plots.tail, list(map(float, worst)), bound)
 
@@ -123,11 +125,13 @@ def test_on_fresh_layers(
 )
 @ER_OR_REG
 @pytest.mark.case_limit("the exact law takes k·d up to 100,000", lambda k, d: k * d <= 100_000)
-def test_exact_law_is_below_the_bound(formula, model, size, degree, active, share, numeric):
+def test_exact_law_is_below_the_bound(
+    formula, model, size, degree, active, share, exact_law, numeric
+):
     """A parent outside the set, which is the likeliest to fail."""
-    from porism.theory.sparse_nets import unique_neighbor_failure
-
-    failure = unique_neighbor_failure(n=size, d=degree, k=active, eps=share, model=model)
+    failure = exact_law(
+        "unique_neighbor_failure", n=size, d=degree, k=active, eps=share, model=model
+    )
     at = {n: size, d: degree, k: active, eps: share, S: first(active, size)}
     tail = tail_in(model, formula)
     numeric.at_most("the chance that a parent fails", failure, tail, at=at, rtol=1e-9)
@@ -213,24 +217,21 @@ def test_both_sides(formula, symbolic):
 
 
 @unp_threshold.check(controls=[FIRST_ORDER])
-def test_exact_law_within_three_percent(formula, numeric, plot):
+def test_exact_law_within_three_percent(formula, measure, numeric, plot):
     r"""ER with $n = 10^{12}$, $d = 10^6$ and $\epsilon = 1/12$, 3% either side of the threshold."""
-    from porism.theory.sparse_nets import unique_neighbor_failure
-
     size, share = 10**12, Fraction(1, 12)
 
-    def failure(load, degree):
-        active = round(load * size / degree)
-        return unique_neighbor_failure(n=size, d=degree, k=active, eps=share, model="er")
+    def failures(loads, degree):
+        return measure(measured.failures_in_er, n=size, d=degree, loads=loads, eps=share)
 
     threshold = float(formula.subs(eps, share))
-    under, over = (failure(factor * threshold, 10**6) for factor in (0.97, 1.03))
+    under, over = failures([0.97 * threshold, 1.03 * threshold], 10**6)
     numeric.at_most(
         "failing parents expected, below", size * under, 1e-3, atol=0, covers="analogue"
     )
     numeric.at_least("a given parent fails, above", over, 0.999, atol=0, covers="analogue")
     loads = [0.05 + step / 500 for step in range(38)]
-    curves = {degree: [failure(load, degree) for load in loads] for degree in (100, 1000, 10_000)}
+    curves = {degree: failures(loads, degree) for degree in (100, 1000, 10_000)}
     caption = r"The exact law in ER at $\epsilon = 1/12$ sharpens into a step."
     plot(caption, plots.threshold, loads, curves, threshold)
 

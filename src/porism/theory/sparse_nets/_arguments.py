@@ -72,13 +72,18 @@ def matrix(name: str, value: Any) -> sparse.csr_array:
     return result
 
 
-def binary_matrix(name: str, value: Any) -> sparse.csr_array:
-    """Return a 0/1 matrix in CSR form, storing each one once and no zeros."""
+def tidy_matrix(name: str, value: Any) -> sparse.csr_array:
+    """Return a matrix in CSR form, storing each entry once and no zeros."""
     result = matrix(name, value)
     if not result.data.all() or _has_repeats(structure(result), result.shape[1]):
         result = result.copy()
         result.sum_duplicates()
         result.eliminate_zeros()
+    return result
+
+
+def binary_matrix(name: str, value: Any) -> sparse.csr_array:
+    result = tidy_matrix(name, value)
     stray = result.data[result.data != 1]
     if stray.size:
         raise ValueError(f"{name} must be binary (0 or 1), but holds {stray[0]}")

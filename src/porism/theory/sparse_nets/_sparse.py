@@ -35,6 +35,11 @@ def row(table: sparse.csr_array, index: int) -> Indices:
     return columns
 
 
+def row_values(table: sparse.csr_array, index: int) -> NDArray[Any]:
+    values: NDArray[Any] = table.data[table.indptr[index] : table.indptr[index + 1]]
+    return values
+
+
 def row_sizes(table: sparse.csr_array) -> Indices:
     sizes: Indices = np.diff(table.indptr)
     return sizes

@@ -2,12 +2,13 @@
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from ._sparse import Indices, row
+from ._sparse import Indices
 from .network import Network
 
 
@@ -33,9 +34,9 @@ def match_parents(learned: sparse.sparray, true: sparse.sparray) -> Indices:
     ours, theirs = _children(learned), _children(true)
     for signs in (slice(2), slice(1)):
         free: defaultdict[object, deque[int]] = defaultdict(deque)
-        for parent in np.setdiff1d(range(len(ours)), partner):
+        for parent in np.flatnonzero(~np.isin(np.arange(len(ours)), partner)).tolist():
             free[ours[parent][signs]].append(parent)
-        for parent in np.flatnonzero(partner < 0):
+        for parent in np.flatnonzero(partner < 0).tolist():
             if candidates := free[theirs[parent][signs]]:
                 partner[parent] = candidates.popleft()
     return partner
@@ -65,16 +66,18 @@ def compare(learned: Sequence[Any], true: Sequence[Any]) -> Difference:
                 "two hidden nodes have the same children, so the layers above them may differ "
                 "only because these two were matched the wrong way round"
             )
-        twins_below |= len(set(_children(theirs))) < theirs.shape[1]
+        twins_below |= theirs is not second[0] and len(set(_children(theirs))) < theirs.shape[1]
         entries = np.ones(matched.size, np.int8), (matched, partner[matched])
         order = sparse.csr_array(entries, shape=(partner.size, ours.shape[1]))
     return Difference(missing, spurious, wrong)
 
 
-def _children(W: sparse.sparray) -> list[tuple[frozenset[int], ...]]:
-    """The positive and the negative children of each parent."""
-    tables = sparse.csr_array(W.T > 0), sparse.csr_array(W.T < 0)
-    return [
-        tuple(frozenset(row(table, parent).tolist()) for table in tables)
-        for parent in range(W.shape[1])
-    ]
+def _children(W: sparse.sparray) -> list[tuple[bytes, bytes]]:
+    """The positive and the negative children of each parent, as keys."""
+
+    def keys(table: sparse.csr_array) -> list[bytes]:
+        table.sort_indices()
+        children = table.indices.astype(np.int64).tobytes()
+        return [children[8 * start : 8 * stop] for start, stop in pairwise(table.indptr.tolist())]
+
+    return list(zip(keys(sparse.csr_array(W.T > 0)), keys(sparse.csr_array(W.T < 0)), strict=True))

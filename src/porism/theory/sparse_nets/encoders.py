@@ -26,24 +26,30 @@ def parents_with_children_on(
     """For each sample, the parents that have more than this share of their positive children on."""
     parents_of = ones(W)
     needed = np.floor(share * row_sizes(parents_of.T.tocsr())).astype(np.int16) + 1
-    tables = structure(samples), structure(parents_of)
-    return from_pointers(*_count_down(*tables, needed), W.shape[1])
+    # Pages of `found` that are never written cost no memory.
+    room = min(samples.nnz * int(row_sizes(parents_of).max()), samples.shape[0] * W.shape[1])
+    start, found = np.zeros(samples.shape[0] + 1, np.int64), np.empty(room + 1, np.int32)
+    _count_down(structure(samples), structure(parents_of), needed, needed.copy(), start, found)
+    return from_pointers(start, found[: start[-1]].copy(), W.shape[1])
 
 
-@compiled()
+@compiled(_nrt=False)
 def _count_down(
-    samples: tuple[Indices, Indices], parents_of: tuple[Indices, Indices], needed: Indices
-) -> tuple[Indices, Indices]:
+    samples: tuple[Indices, Indices],
+    parents_of: tuple[Indices, Indices],
+    needed: Indices,
+    left: Indices,
+    start: Indices,
+    found: Indices,
+) -> None:
     (sample_start, node), (edge_start, parent) = samples, parents_of
-    start, found = np.zeros(sample_start.size, np.int64), [np.int32(0)][:0]
-    left = np.empty_like(needed)
+    count = 0
     for sample in range(sample_start.size - 1):
         for u in range(needed.size):
             left[u] = needed[u]
-        for v in node[sample_start[sample] : sample_start[sample + 1]]:
-            for edge in range(edge_start[v], edge_start[v + 1]):
+        for entry in range(sample_start[sample], sample_start[sample + 1]):
+            for edge in range(edge_start[node[entry]], edge_start[node[entry] + 1]):
+                found[count] = parent[edge]
                 left[parent[edge]] -= 1
-                if left[parent[edge]] == 0:
-                    found.append(np.int32(parent[edge]))
-        start[sample + 1] = len(found)
-    return start, np.array(found)
+                count += left[parent[edge]] == 0
+        start[sample + 1] = count

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse, stats
 
 from ._arguments import array, matrix, whole
-from ._sparse import Indices
+from ._sparse import Indices, row, row_values
 from .network import Network
 
 Pair = frozenset[int]
@@ -81,14 +81,13 @@ class Cone:
                 f"the output's positive parents have {count:,} pairs of inputs of opposite sign, "
                 f"over the search's limit of {MAX_PAIRS:,}"
             )
-        return [
-            [
-                (int(plus), int(minus))
-                for plus, minus in product(np.flatnonzero(w > 0), np.flatnonzero(w < 0))
-                if not self._fires_on(int(plus), int(minus))
-            ]
-            for w in parents
-        ]
+        found = []
+        for w in parents:
+            plus, minus = np.flatnonzero(w > 0), np.flatnonzero(w < 0)
+            fields = self.upper.T[plus, None] + self.upper.T[minus]
+            i, j = np.nonzero((fields > 0) @ self.lower <= 0)
+            found.append(list(zip(plus[i].tolist(), minus[j].tolist(), strict=True)))
+        return found
 
     def _fires_on(self, a: int, b: int) -> bool:
         return bool((self.upper[:, a] + self.upper[:, b] > 0) @ self.lower > 0)
@@ -120,14 +119,20 @@ def _two_layers(network: Network) -> list[sparse.csr_array]:
     if len(network.layers) != 2 or network.bottom != "threshold" or network.thresholds.any():
         raise ValueError("gadgets are defined for two threshold layers with threshold 0")
     # In their own type, booleans would add as OR and small integers would overflow.
-    return [W.tocsr().astype(float if W.dtype.kind == "f" else np.int64) for W in network.layers]
+    layers = [W.tocsr().astype(float if W.dtype.kind == "f" else np.int64) for W in network.layers]
+    for W in layers:
+        W.sum_duplicates()
+        W.eliminate_zeros()
+    return layers
 
 
 def _cone(upper: sparse.csr_array, lower: sparse.csr_array, output: int) -> Cone:
-    weights = lower[[output]].toarray()[0]
-    into_parents = upper[np.flatnonzero(weights)]
-    ancestors = np.unique(into_parents.indices[into_parents.data != 0])
-    return Cone(ancestors, into_parents[:, ancestors].toarray(), weights[weights != 0])
+    parents = row(lower, output)
+    ancestors = np.unique(np.concatenate([parents[:0], *(row(upper, u) for u in parents)]))
+    weights = np.zeros((parents.size, ancestors.size), upper.dtype)
+    for into_parent, u in zip(weights, parents, strict=True):
+        into_parent[ancestors.searchsorted(row(upper, u))] = row_values(upper, u)
+    return Cone(ancestors, weights, row_values(lower, output))
 
 
 def gadget_probability(*, n: int, d: int) -> float:

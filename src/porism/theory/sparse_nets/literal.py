@@ -88,17 +88,22 @@ def negative_edges(
     """
     W, hidden, lonely = positive.tocsc(), [], []
     for h, y in pairs:
-        hidden.append(h.astype(bool))
-        lonely.append(y.astype(bool) > fire(W, h, 1).astype(bool))
-    active, witnesses = sparse.vstack(hidden, format="csr"), sparse.vstack(lonely).T.tocsr()
-    step, blocks = max(1, CELLS_PER_BLOCK // W.shape[1]), []
-    for first in range(0, W.shape[0], step):
-        nodes = slice(first, first + step)
-        ruled_out = (witnesses[nodes] @ active).toarray() | (positive[nodes] > 0).toarray()
+        hidden.append(_as_truths(h))
+        lonely.append(_as_truths(y) > _as_truths(fire(W, h, 1)))
+    firings, witnesses = sparse.vstack(hidden).T.tocsr(), sparse.vstack(lonely, format="csr")
+    step, blocks = max(1, CELLS_PER_BLOCK // W.shape[0]), []
+    for first in range(0, W.shape[1], step):
+        parents = slice(first, first + step)
+        ruled_out = (firings[parents] @ witnesses).toarray() | (W.T[parents] > 0).toarray()
         blocks.append(sparse.csr_array(~ruled_out, dtype=np.int8))
         if sum(block.nnz for block in blocks) > MAX_EDGES:
             raise ValueError(f"too few samples: over {MAX_EDGES:,} candidate edges survive")
-    return sparse.vstack(blocks, format="csr")
+    return sparse.vstack(blocks).T.tocsr()
+
+
+def _as_truths(table: sparse.csr_array) -> sparse.csr_array:
+    """`astype` would sort every row first."""
+    return sparse.csr_array((table.data != 0, table.indices, table.indptr), shape=table.shape)
 
 
 def learn_layer(samples: Any, *, degree: int, density: float) -> LearnedLayer:

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse, stats
 
 from ._arguments import Seed, matrix, one_of, share, whole
-from ._sparse import Floats, Indices, row
+from ._sparse import Floats, Indices, row, row_values
 
 MAX_ER_DEGREE = 100_000_000
 MAX_REG_EDGES = 100_000
@@ -97,7 +97,7 @@ def _rivals(
     u: int, children_of: sparse.csr_array, parents_of: sparse.csr_array, eps: Fraction
 ) -> set[int]:
     """Other parents that between them touch over eps of u's weight, or none if there are none."""
-    weights = children_of.data[children_of.indptr[u] : children_of.indptr[u + 1]]
+    weights = row_values(children_of, u)
     rivals: set[int] = set()
     covered = 0.0
     for edge in np.argsort(-weights, kind="stable"):

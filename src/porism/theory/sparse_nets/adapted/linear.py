@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._arguments import matrix
+from .._arguments import tidy_matrix
 from .._samples import chunks_of, with_progress
-from .._sparse import ones
+from .._sparse import from_pointers, ones
 from .factorization import Factorization
 from .parents import find_parents
 from .repair import without_irregular_parents
@@ -22,7 +22,7 @@ MAX_ROUNDS = 4
 
 def factorize_linear(samples: Any, degree: int, density: float) -> Factorization:
     """The factorization of the signs of y, whose weights are [W; −W]."""
-    chunks = chunks_of(samples, matrix)
+    chunks = chunks_of(samples, tidy_matrix)
     first = next(chunks)
     pilot, rest = find_parents(map(_signs, chain([first], chunks)), 2 * degree, density)
     fit, misfit = _corrected(pilot.weights, first)
@@ -61,4 +61,4 @@ def _has_odd_weight(fit: Factorization, y: sparse.csr_array) -> bool:
 
 
 def _signs(y: sparse.csr_array) -> sparse.csr_array:
-    return sparse.hstack([ones(y), ones(-y.astype(float))], format="csr")
+    return from_pointers(y.indptr, y.indices + y.shape[1] * (y.data < 0), 2 * y.shape[1])

@@ -78,11 +78,11 @@ def _fit_output(h: sparse.csr_array, fires: Any, known: Indices) -> tuple[Indice
     telling = ~fires | (h @ (sign < 0) > 0)
     margins = h[telling].multiply(sign).multiply(np.where(fires[telling], 1.0, -1.0)[:, None])
     count = margins.shape[0]
-    solution = optimize.linprog(
+    # With no whole variable, milp is linprog without its slow checks of the arguments.
+    solution = optimize.milp(
         np.concatenate([np.ones(parents.size), np.full(count, SLACK_PRICE)]),
-        A_ub=-sparse.hstack([margins, sparse.eye_array(count)]),
-        b_ub=-np.ones(count),
-        bounds=[(1, None)] * known.size + [(0, None)] * (suspects.size + count),
+        constraints=(sparse.hstack([margins, sparse.eye_array(count)]), 1, np.inf),
+        bounds=(np.arange(parents.size + count) < known.size, np.inf),
     )
     if not solution.success:
         raise ArithmeticError(f"the linear program failed: {solution.message}")
