@@ -109,6 +109,16 @@ def test_an_open_gap_on_a_large_problem_is_an_error_that_brackets_the_optimum():
     assert fit.lower_bound <= fit_chains(x, y, depth=2, beta=1e-16).value <= fit.value * (1 + 1e-9)
 
 
+@pytest.mark.parametrize("seed", [15, 17, 30])
+def test_rounding_makes_no_atom_of_dependent_equations(seed):
+    """Its offsets would be near 1e16, and its column noise that the Lasso is glad to use."""
+    x = np.random.default_rng(seed).normal(size=(20, 2))
+    y = np.sin(2 * x[:, 0]) + np.abs(x[:, 1])
+    fit = fit_chains(x, y, depth=3, beta=0.1)
+    assert fit.network.objective(x, y, 0.1).item() == pytest.approx(fit.value, rel=1e-9)
+    assert np.abs(chain_dictionary(x, depth=3).theta).max() < 2.001
+
+
 def test_the_value_scales_with_the_data():
     inputs, targets = (np.array(part, object) for part in SETS["S2"])
     stretch, shift = 10**30, Fraction(1, 3)

@@ -129,7 +129,13 @@ def _impose(systems: Systems, added: Index, points: Array, equations: Equations)
 def _consistent_solutions(systems: Systems, points: Array, equations: Equations) -> Array:
     """The solutions whose chosen preactivations do vanish, as they need not if a sign was wrong."""
     s, d = systems.support.shape[1], points.shape[1]
-    systems = systems.select((systems.solutions[:, 0, :s] != 0).all(axis=1))
+    weights, offsets = np.split(np.abs(systems.solutions[:, 0]), [s], axis=1)
+    is_sound = (weights != 0).all(axis=1)
+    if not is_rational(points):
+        # A vertex folds within the range of the data. Equations that are dependent but for rounding
+        # give offsets far beyond it, at which an atom's values are nothing but rounding error.
+        is_sound &= offsets.max(axis=1) <= 2 * np.abs(points).max() * weights.sum(axis=1)
+    systems = systems.select(is_sound)
     for position in range(systems.chosen.shape[1]):
         equation, theta = systems.chosen[:, position], systems.solutions[:, 0]
         inputs = points[equations.point[equation, None], systems.support]
