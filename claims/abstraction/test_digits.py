@@ -45,7 +45,7 @@ whitened = Claim(
 )
 
 
-@whitened.check(controls=[Control("the pixels as they are", values={"whiten": False})])
+@whitened.check(controls=[Control("160 images as they are", values={"each": 20, "whiten": False})])
 @pytest.mark.parametrize(("each", "whiten"), [(6, True)], ids=["48 images"])
 def test_on_whitened_images(each, whiten, measure, train_on, numeric):
     data = images(measure, each, whiten)

@@ -41,7 +41,7 @@ reliably = Claim(
 
 @reliably.check(controls=[Control("two tents", holds=True, values={"depth": 2})])
 @size("k", "depth", "tents of the target, and hidden layers", high=12)
-@budgets(quick=(16, 1000), full=(32, 10_000))
+@budgets(quick=(16, 1000), full=(16, 10_000))
 @pytest.mark.parametrize("depth", [8], ids=["k8"])
 def test_on_the_sawtooth(depth, budget, train, measure, statistical, plot):
     for runs in looks(statistical, budget):

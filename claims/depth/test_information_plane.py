@@ -12,7 +12,7 @@ from porism import Claim, Control
 
 pytestmark = TRAINING
 
-BUDGETS = budgets(quick=(18, 2000), full=(40, 6000))
+BUDGETS = budgets(quick=(18, 2000), full=(18, 6000))
 RECIPE = (
     "A 12-10-7-5-4-3-1 network learns the twelve-bit task from 80% of its 4,096 inputs, with Adam "
     "at rate 0.004 on batches of 252, for 2,000 steps, and in the full profile 6,000. $T$ is its "

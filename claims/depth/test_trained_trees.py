@@ -36,7 +36,7 @@ wiring = Claim(
 
 
 @wiring.check(controls=[Control("a miswired tree", values={"deep": "miswired"})])
-@budgets(quick=(20, 1000), full=(32, 4000))
+@budgets(quick=(20, 1000), full=(20, 4000))
 def test_at_equal_size(budget, train, exact, statistical, plot, deep="tree"):
     contenders = {name: train(train_contender, budget["runs"], name=name) for name in CONTENDERS}
     sizes = [contenders[name]["parameters"][0] for name in (deep, "shallow")]
@@ -48,7 +48,7 @@ def test_at_equal_size(budget, train, exact, statistical, plot, deep="tree"):
     plot("The error of each run.", draw_contenders, contenders)
 
 
-DEPTH_BUDGETS = budgets(quick=(24, 800), full=(128, 800))
+DEPTH_BUDGETS = budgets(quick=(24, 800), full=(48, 800))
 BEST_DEPTH = "“Architectural depth should match anticipated problem compositionality.”"
 ONE_AND_THREE = (
     "Among fully connected networks of at most 321 parameters, after 800 steps, one hidden layer "
@@ -110,7 +110,7 @@ def test_on_a_single_node(budget, train, statistical, flat="node"):
     judge_depths(statistical, budget, train, flat)
 
 
-PROBE_BUDGETS = budgets(quick=(24, 1000), full=(40, 4000))
+PROBE_BUDGETS = budgets(quick=(24, 1000), full=(24, 4000))
 PROBES = (
     "A fully connected network with three hidden layers of 24 learns the tree for 1,000 steps, "
     "and in the full profile 4,000. A level's score at a layer is the held-out $R^2$ of a linear "

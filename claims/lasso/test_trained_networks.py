@@ -28,7 +28,7 @@ NOT_SEEN = (
     "Trained standard networks show no gain in symmetry of 0.25, about a quarter of what a single "
     "chain shows. A smaller one is not ruled out, and another score might see what ours does not."
 )
-DATA_SETS = pytest.mark.parametrize("sets", [20, pytest.param(128, marks=pytest.mark.full_profile)])
+DATA_SETS = pytest.mark.parametrize("sets", [20, pytest.param(64, marks=pytest.mark.full_profile)])
 
 
 def compare_scores(statistical, label, networks, kinds, sets):

@@ -91,7 +91,7 @@ def tail_in(model, tails):
 )
 @ER_OR_REG
 @pytest.mark.case_limit(
-    "at most 10⁸ edges are drawn in all", lambda n, d, nets: n * d * nets <= 1e8
+    "at most 10⁸ edges are drawn at the first look", lambda n, d, nets: n * d * nets <= 1e8
 )
 def test_on_fresh_layers(
     formula, model, size, degree, active, share, nets, measure, statistical, plot

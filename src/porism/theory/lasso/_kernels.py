@@ -1,6 +1,7 @@
 """The compiled inner loops of the floating-point Lasso."""
 
 import math
+from typing import cast
 
 import numpy as np
 
@@ -13,7 +14,7 @@ INNER = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 DEPENDENT = 1e-24  # the squared share of a column that must lie outside the active ones
 BLOCK = 512  # atoms folded at a time, so that they stay in the first cache
 POOL = 128  # violated constraints taken from one pricing
-NONE = np.intp(-1)  # for a plain −1, numba would compile the callee twice
+NONE = cast(int, np.intp(-1))  # for a plain −1, numba would compile the callee twice
 RELATIVE_SLACK = 1e-11
 ROUNDING = 1e-15
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse, stats
+from scipy import sparse
 
 from ._arguments import array, matrix, whole
 from ._sparse import Indices, row, row_values
@@ -133,16 +133,6 @@ def _cone(upper: sparse.csr_array, lower: sparse.csr_array, output: int) -> Cone
     for into_parent, u in zip(weights, parents, strict=True):
         into_parent[ancestors.searchsorted(row(upper, u))] = row_values(upper, u)
     return Cone(ancestors, weights, row_values(lower, output))
-
-
-def gadget_probability(*, n: int, d: int) -> float:
-    """P(an output of an "er" net has two positive parents that each have inputs of both signs).
-
-    But for collisions between the paths, this is the probability that it has a gadget.
-    """
-    p = whole("d", d, high=whole("n", n)) / n
-    both_signs = 1 - 2 * (1 - p / 2) ** n + (1 - p) ** n
-    return float(stats.binom.sf(1, n, both_signs * p / 2))
 
 
 def farkas_multipliers(points: Any, labels: Any) -> dict[int, Fraction] | None:
