@@ -1,7 +1,6 @@
 """What a proof about matrices takes on trust, held against exact instances and against autograd."""
 
 from contextlib import suppress
-from itertools import islice
 
 import numpy as np
 import pytest
@@ -11,9 +10,9 @@ from flint import ctx, fmpq_mat
 from porism.prover.driver.attempt import Attempt
 from porism.prover.kernel.questions import Question
 from porism.prover.oracles import budget
+from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.matrix_lemmas import lemma, table
-from porism.prover.refute.matrices.attack import MatrixAttack
-from porism.prover.refute.matrices.unknowns import as_term, value_of
+from porism.prover.refute.attack import Attack
 from porism.prover.syntax.problem import read_problem
 from porism.prover.terms.logic import all_of
 from tests.matrices.corpus import problem
@@ -26,10 +25,9 @@ UNIVERSAL = [name for name, entry in table()["lemmas"].items() if "some" not in 
 @pytest.mark.parametrize("name", UNIVERSAL)
 def test_a_textbook_lemma_survives_the_attack(name):
     found = lemma(name)
-    attack = MatrixAttack(found.given, all_of(*found.says))
-    finds = list(islice(attack.drawn(100), 12))
-    assert len(finds) > 2
-    assert not [find.point for find in finds if find.fails]
+    attack = Attack(found.given, all_of(*found.says))
+    assert not [find.point() for find in attack.small(8_000) if find.fails]
+    assert attack.met > 2
 
 
 def test_the_search_proves_no_near_miss_that_the_attack_refutes():
@@ -38,7 +36,7 @@ def test_the_search_proves_no_near_miss_that_the_attack_refutes():
     for line in list(near_misses())[::70]:
         with suppress(ValueError):  # The edit left it ill-shaped.
             question = Question(read_problem(*problem(line)))
-            finds = MatrixAttack(question.hypotheses, question.statement).drawn(30)
+            finds = Attack(question.hypotheses, question.statement).small(5_000)
             if any(find.fails for find in finds):
                 attempt, refuted = Attempt(question), refuted + 1
                 with budget.allow(0.2):
@@ -76,7 +74,7 @@ def test_a_gradient_agrees_with_autograd(text, function):
     shapes = {"X": "Matrix(3, 3)", "A": "Matrix(3, 3)", "v": "Vector(3)"}
     slope = Question(read_problem(f"Gradient({text}, X) = X", shapes, ())).statement.args[0]
     with ctx.workprec(128):
-        found = value_of(slope, {x: as_term(fmpq_mat(ENTRIES[x.name])) for x in slope.free})
+        found = Evaluator({x: fmpq_mat(ENTRIES[x.name]) for x in slope.free}).value(slope)
     X, A, v = (
         torch.tensor(rows, dtype=torch.float64, requires_grad=True) for rows in ENTRIES.values()
     )

@@ -107,8 +107,7 @@ def without_attack(monkeypatch, *more):
     """Else a counterexample would end the search before a false proof could be made."""
 
     def anything_is_an_example(attempt):
-        attempt.attack.sample(20, closer_looks=1)
-        attempt.attack.take_witness()
+        attempt.find_example(patience=0.02)
         attempt.prover.suspects.clear()
 
     def prove(attempt):
@@ -118,7 +117,7 @@ def without_attack(monkeypatch, *more):
             attempt.prover.suspects.clear()
 
     plan = [(0.2, anything_is_an_example), *more, (0.35, prove)]
-    monkeypatch.setitem(stages.PLANS, "decide", plan)
+    monkeypatch.setitem(stages.PLANS, "decide", [stages.Stage(*stage) for stage in plan])
 
 
 @pytest.mark.parametrize("seed", range(ROUNDS))
@@ -150,7 +149,7 @@ def test_a_driver_that_mixes_up_its_theorems_gets_no_verdict(monkeypatch):
         attempt.offer_example({x: number(1) for x in unknowns(attempt.question.statement)})
         attempt.proof = attempt.example.theorem
 
-    monkeypatch.setitem(stages.PLANS, "decide", [(1.0, confused)])
+    monkeypatch.setitem(stages.PLANS, "decide", [stages.Stage(1.0, confused)])
     outcome = TWINS[1].settle()
     assert (outcome.verdict, outcome.trusts) == ("inconclusive", ())
     assert "another conclusion" in outcome.reason

@@ -17,12 +17,14 @@ class Statement:
     assume: tuple[str, ...]
     domains: dict[str, str]
 
-    def settle(self, seconds=60.0):
+    def settle(self, seconds=60.0, plan="decide"):
         """In this process, where the limit is CPU time and so means the same on a busy machine."""
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(4000)  # as in the prover's own process
         try:
-            return settle(read_problem(self.statement, self.domains, list(self.assume)), seconds)
+            return settle(
+                read_problem(self.statement, self.domains, list(self.assume)), seconds, plan
+            )
         finally:
             sys.setrecursionlimit(limit)
 

@@ -15,9 +15,9 @@ from sympy.logic.boolalg import Boolean
 from porism.checks import arrays
 from porism.checks.points import Point, Values, text_of, with_sizes
 from porism.prover.bridges.arrays import ArrayEvaluator, Options, as_float
+from porism.prover.bridges.recognising import Recognising, written_out
 from porism.prover.bridges.to_sympy import to_sympy
 from porism.prover.oracles.evaluation import PRECISIONS, Evaluator, Truth, Undefined, Unknown
-from porism.prover.refute.recognising import Recognising, written_out
 from porism.prover.syntax.objects import Indexed
 from porism.prover.syntax.substitution import membership
 from porism.prover.syntax.typesetting import typeset_object

@@ -1,19 +1,19 @@
 """What has been found about one question, and the ways to find more."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from time import process_time
 
-from porism.prover.driver.attack import Attack
 from porism.prover.kernel import arithmetic
 from porism.prover.kernel.questions import Instance, Point, Question
 from porism.prover.kernel.theorems import Theorem, Unproved
 from porism.prover.oracles import budget
+from porism.prover.oracles.evaluation import Evaluator, Truth
 from porism.prover.oracles.facts import Facts, Method
 from porism.prover.oracles.infinities import extended
 from porism.prover.oracles.lemmas import is_opaque
-from porism.prover.refute.explaining import why
-from porism.prover.refute.instances import Find, Search
+from porism.prover.refute.attack import Attack, Find
+from porism.prover.refute.sampling import values
 from porism.prover.search import direct
 from porism.prover.search.closing import closed_forms, value_of
 from porism.prover.search.strategy import new_prover
@@ -39,14 +39,15 @@ class Attempt:
     def __init__(self, question: Question) -> None:
         self.question, self.prover = question, new_prover()
         self.facts = question.facts  # They grow by what the prover learns from them.
-        self.attack = Attack(question.hypotheses, question.statement)
+        # The last has closed forms in place of sums and integrals, once those have been found.
+        self.attacks = [Attack(question.hypotheses, question.statement)]
         self.proof: Theorem | None = None
         self.conflict: Theorem | None = None
         self.example: Instance | None = None
         self.witness: Instance | None = None
-        self.explanation = ""
+        self.conflicting: list[Term] = []  # the hypotheses, as they were written
         self.mishap = ""
-        self.has_sought_proof = False
+        self.has_sought_proof = self.has_sought_example = False
         self._rejected: set[Term] = set()
 
     @property
@@ -54,24 +55,24 @@ class Attempt:
         """Whether a point is still wanted."""
         return self.proof is None or self.example is None
 
-    @cached_property
-    def search(self) -> Search:
-        return Search(self.question.hypotheses, self.question.statement)
-
-    def follow(self, finds: Iterable[Find], statement: Term | None = None) -> None:
-        """Offer what a search finds, while a point is wanted. It may have restated the goal."""
-        for point, fails in finds if self.is_searching else ():
-            if fails and self.offer(point):
-                self.explanation = why(statement or self.question.statement, point)
+    def follow(self, finds: Iterator[Find], seconds: float) -> None:
+        """Offer what an attack finds, while a point is wanted. The seconds are for finding."""
+        while self.is_searching and self.witness is None:
+            find, start = None, process_time()
+            with budget.allow(seconds):
+                find = next(finds, None)
+            seconds -= process_time() - start
+            if find is None:
                 return
-            if not fails and self.offer_example(point) and not self.is_searching:
-                return
+            if find.fails:
+                self.offer(find.point())
+            elif self.example is None:
+                self.offer_example(find.point())
 
-    def offer(self, point: Point, explanation: str = "") -> bool:
+    def offer(self, point: Point) -> bool:
         """Have the kernel confirm a counterexample."""
         with suppress(Unproved):
             self.witness = self._confirmed(point, self.question.broken(point))
-            self.explanation = explanation
         return self.witness is not None
 
     def offer_example(self, point: Point) -> bool:
@@ -92,21 +93,18 @@ class Attempt:
                 return Instance(point, self.prover.prove(facts, sentence, 1))
         raise Unproved("the point is not confirmed")
 
-    def collect(self) -> None:
-        """Follow up where proofs failed, and have the kernel confirm what the attack has found."""
+    def follow_suspects(self) -> None:
+        """Look near the points at which proofs have failed."""
         suspects = self.prover.suspects[:20] + self.prover.suspects[20:][-20:]
         self.prover.suspects.clear()
-        with budget.allow(0.3):
-            if suspects and self.is_searching and self.witness is None:
-                self.attack.near(suspect() for suspect in suspects)
-        if self.witness is None and (found := self.attack.take_witness()):
-            self.offer(*found)
-        if self.example is None and (point := self.attack.example) is not None:
-            self.offer_example(point)
+        if suspects and self.attacks[-1].goal.is_of_numbers:
+            self.follow(self.attacks[-1].near(suspect() for suspect in suspects), 0.3)
 
     def prove(self, depths: Iterable[int], patience: float) -> None:
+        if not self.question.real_proofs_apply:
+            return
         self.prover.patience, self.has_sought_proof = patience, True
-        self.prover.models.take(self.question.facts, self.search.models)
+        self.prover.models.take(self.question.facts, self.attacks[0].models)
         for depth in depths:
             for goal in dict.fromkeys(self.question.goals):
                 if self.proof is None and self.prover.shows(self.facts, goal, depth):
@@ -122,21 +120,17 @@ class Attempt:
 
     def find_example(self, patience: float) -> None:
         """A point that meets the hypotheses and the premise, or else a conflict among them."""
-        self.prover.patience = patience
-        if self.example is not None:
+        attack = Attack([*self.attacks[-1].hypotheses, self.question.premise], TRUE)
+        is_plain = attack.goal.is_of_numbers
+        if self.example is None and not self.has_sought_example:
+            self.has_sought_example = True
+            finds = attack.sampled(80, closer_looks=4) if is_plain else attack.small(10_000)
+            any(self.offer_example(find.point()) for find in finds)
+        if self.example is not None or self.find_conflict(patience):
             return
-        if self.question.premise is not TRUE:
-            wanted = Attack([*self.question.hypotheses, self.question.premise], TRUE)
-            wanted.sample(80, closer_looks=4)
-        else:
-            wanted = self.attack
-        if (point := wanted.example) is not None and self.offer_example(point):
-            return
-        if not self.find_conflict(patience):
-            point = self._model(wanted, FALSE, patience)
-            if point is not None and not self.offer_example(point):
-                wanted.near([point])
-                self.offer_example(wanted.example or {})
+        point = _model(attack, patience)
+        if point is not None and not self.offer_example(point) and is_plain:
+            any(self.offer_example(find.point()) for find in attack.near([point]))
 
     def find_conflict(self, patience: float) -> bool:
         """Among as few hypotheses as will do. The shapes of matrices go without saying."""
@@ -144,7 +138,7 @@ class Attempt:
         given = dict(zip(self.question.problem.hypotheses, self.question.hypotheses, strict=True))
         if self.question.premise is not TRUE and self.proof is not None:
             given[self.question.problem.statement.args[0]] = self.question.premise
-        if not self._conflicts(given.values()):
+        if not (self.question.real_proofs_apply and self._conflicts(given.values())):
             return False
         shapes = [
             name for name in given if name.op == "member" and self.question.problem.has_matrices
@@ -153,7 +147,7 @@ class Attempt:
             others = {name: formula for name, formula in given.items() if name is not candidate}
             with budget.allow(2 * patience):
                 given = others if self._conflicts(others.values()) else given
-        self.explanation = "; ".join(str(name) for name in given if name not in shapes)
+        self.conflicting = [name for name in given if name not in shapes]
         return True
 
     def _conflicts(self, hypotheses: Iterable[Term]) -> bool:
@@ -172,27 +166,18 @@ class Attempt:
                     return True
         return False
 
-    def _model(self, attack: Attack, statement: Term, seconds: float) -> dict[Term, Term] | None:
-        """z3's idea of a point at which the hypotheses hold and the statement does not."""
-        facts, goal = Facts(map(holds, attack.hypotheses)), holds(statement)
-        whole = all_of(negate(goal), *facts.formulas)
-        has_integers = bool(whole.ops & {"integer", "floor"})
-        method = Method(strategy="integers" if has_integers else "nlsat")
-        if direct.has_real_quantifier(whole):
-            method = Method(level=-1, strategy="quantified")
-        answer = facts.assuming(negate(goal)).ask(FALSE, method, seconds)
-        model = answer.model() if answer.status == "sat" else None
-        return model if model is None else {x: model.get(x, ZERO) for x in free_variables(whole)}
-
     def solve_for_witness(self, seconds: float) -> None:
         """Points on equations, which drawing seldom finds."""
-        point = None if self.proof else self._model(self.attack, self.attack.statement, seconds)
-        if point is not None:
-            self.attack.near([point])
-            if self.attack.inspector.witness is None:
-                self.attack.inspect([point], closer_looks=5)
-            if direct.has_real_quantifier(self.attack.statement, *self.attack.hypotheses):
-                self.offer(point)
+        attack = self.attacks[-1]
+        if self.proof is not None or (point := _model(attack, seconds)) is None:
+            return
+        if attack.goal.is_of_numbers:
+            self.follow(attack.near([point]), seconds)
+            self.follow(attack.at([point], closer_looks=5), seconds)
+        if self.witness is None and direct.has_real_quantifier(
+            attack.statement, *attack.hypotheses
+        ):
+            self.offer(point)
 
     def _closed(self, facts: Facts) -> Facts:
         """The facts, and each again with closed forms for its sums and integrals."""
@@ -210,10 +195,10 @@ class Attempt:
             return
         self.facts = self._closed(self.facts)
         statement, *hypotheses = (self._reduced(self.facts, formula) for formula in formulas)
-        before, self.attack = self.attack, Attack(hypotheses, statement)
-        self.attack.tried, self.attack.met = before.tried, before.met
-        with budget.allow(0.3):
-            self.attack.sample(80, closer_looks=4)
+        self.attacks.append(attack := Attack(hypotheses, statement))
+        self.has_sought_example = False
+        if attack.goal.is_of_numbers:
+            self.follow(attack.sampled(80, closer_looks=4), 0.3)
 
     def _reduced(self, facts: Facts, formula: Term) -> Term:
         for equation in closed_forms(self.prover, facts, formula):
@@ -222,9 +207,32 @@ class Attempt:
 
     def specialise(self) -> None:
         """At a point, a sum, integral or limit may have a closed form or bounds."""
-        if self.proof is not None or self.attack.statement.ops.isdisjoint(self.prover.closers):
+        attack = self.attacks[-1]
+        if self.proof is not None or attack.statement.ops.isdisjoint(self.prover.closers):
             return
-        for point in self.attack.sampler().points(40):
+        for point in attack.sampler().points(40):
             with budget.allow(0.5 if point else CONFIRMING_SECONDS):
-                if self.attack.inspector.is_open_at(point) and self.offer(point):
+                if _is_open_at(attack.statement, point) and self.offer(point):
                     return
+
+
+def _is_open_at(statement: Term, point: Point) -> bool:
+    """Whether the point is rational, and evaluation alone cannot judge the statement there."""
+    is_rational = all(value.is_number for value in point.values())
+    return is_rational and Evaluator(values(point)).truth(statement) is Truth.UNKNOWN
+
+
+def _model(attack: Attack, seconds: float) -> dict[Term, Term] | None:
+    """z3's idea of a point that meets the hypotheses, and breaks the statement if there is one."""
+    if attack.goal.has_matrices:
+        return None
+    denial = TRUE if attack.statement is TRUE else negate(holds(attack.statement))
+    facts = Facts(map(holds, attack.hypotheses)).assuming(denial)
+    whole = all_of(*facts.formulas)
+    method = Method(strategy="integers" if whole.ops & {"integer", "floor"} else "nlsat")
+    if direct.has_real_quantifier(whole):
+        method = Method(level=-1, strategy="quantified")
+    answer = facts.ask(FALSE, method, seconds)
+    model = answer.model() if answer.status == "sat" else None
+    variables = free_variables(whole, *attack.goal.variables)
+    return model if model is None else {x: model.get(x, ZERO) for x in variables}

@@ -5,7 +5,7 @@ from math import inf
 
 from flint import ctx
 
-from porism.prover.driver import matrices, reporting
+from porism.prover.driver import reporting
 from porism.prover.driver.attempt import Attempt
 from porism.prover.driver.decision import Outcome, Verdict
 from porism.prover.driver.stages import PLANS
@@ -24,9 +24,10 @@ def settle(problem: Problem, timeout: float, plan: str = "decide") -> Outcome:
     try:
         attempt = Attempt(Question(problem))
         with budget.allow(CPU_SHARE * timeout):
-            for seconds, stage in (matrices.PLANS if problem.has_matrices else PLANS)[plan]:
-                _advance(attempt, seconds, stage)
-                _advance(attempt, inf, Attempt.collect)
+            for seconds, stage, applies in PLANS[plan]:
+                if applies(attempt):
+                    _advance(attempt, seconds, stage)
+                    _advance(attempt, inf, Attempt.follow_suspects)
                 if outcome := reporting.settled(attempt):
                     return outcome
                 budget.check()
@@ -39,7 +40,7 @@ def settle(problem: Problem, timeout: float, plan: str = "decide") -> Outcome:
         return Outcome(Verdict.INCONCLUSIVE, _excuse(error))
 
 
-def _advance(attempt: Attempt, seconds: float, stage: Callable[[Attempt], None]) -> None:
+def _advance(attempt: Attempt, seconds: float, stage: Callable[[Attempt], object]) -> None:
     """A bug in one stage costs that stage, and is named if no other settles the question."""
     try:
         with budget.allow(seconds):

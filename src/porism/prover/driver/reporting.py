@@ -14,7 +14,7 @@ from porism.prover.kernel.questions import Point
 from porism.prover.kernel.theorems import Unproved
 from porism.prover.oracles import budget
 from porism.prover.oracles.evaluation import Evaluator, Truth
-from porism.prover.refute.explaining import explain
+from porism.prover.refute.explaining import explain, why
 from porism.prover.refute.sampling import values
 from porism.prover.search.bounds import enclosure
 from porism.prover.search.closing import closed, value_of
@@ -33,7 +33,9 @@ def settled(attempt: Attempt) -> Outcome | None:
     elif attempt.conflict is not None:
         if attempt.example is not None:
             return Outcome(Verdict.INCONCLUSIVE, "a conflict and an example disagree: a bug")
-        answer = Answer(attempt.proof, attempt.conflict, explanation=attempt.explanation)
+        answer = Answer(
+            attempt.proof, attempt.conflict, explanation="; ".join(map(str, attempt.conflicting))
+        )
     elif attempt.proof is not None and attempt.example is not None:
         answer = Answer(attempt.proof, instance=attempt.example)
     else:
@@ -43,9 +45,9 @@ def settled(attempt: Attempt) -> Outcome | None:
 
 
 def _counts(attempt: Attempt) -> tuple[int, int]:
-    met = attempt.attack.met + attempt.search.met
+    met = sum(attack.met for attack in attempt.attacks)
     met = max(met, int(bool(attempt.example or attempt.witness)))
-    return max(attempt.attack.tried + attempt.search.tried, met), met
+    return max(sum(attack.tried for attack in attempt.attacks), met), met
 
 
 def _why(attempt: Attempt, point: Point) -> str:
@@ -56,14 +58,15 @@ def _why(attempt: Attempt, point: Point) -> str:
             evaluator = Evaluator(values(question.witness(point)), principal=True)
             if evaluator.truth(statement) in (Truth.FALSE, Truth.UNDEFINED):
                 return explain(statement, evaluator)
-    if attempt.explanation and "oo" not in question.statement.ops:
-        return attempt.explanation
+    explanation = why(attempt.attacks[-1].statement, point)
+    if explanation and "oo" not in question.statement.ops:
+        return explanation
     notes = []
     with budget.allow(0.5):
         for term in subterms(substitute(question.statement, point)):
             if term.op in attempt.prover.closers:
                 notes.append(_value(attempt, term))
-    return "; ".join(filter(None, notes)) or attempt.explanation or "the statement is false"
+    return "; ".join(filter(None, notes)) or explanation or "the statement is false"
 
 
 def _value(attempt: Attempt, binder: Term) -> str:
@@ -80,8 +83,9 @@ def _value(attempt: Attempt, binder: Term) -> str:
 
 def left_open(attempt: Attempt, timeout: float | None = None) -> Outcome:
     tried, met = _counts(attempt)
-    if attempt.attack.inspector.doubt:
-        reason = attempt.attack.inspector.doubt
+    doubt = next(filter(None, (attack.doubt for attack in attempt.attacks)), "")
+    if doubt:
+        reason = f"{doubt} among the real numbers"
     elif attempt.proof is not None:
         what = "its premise" if attempt.question.statement.op == "implies" else "the hypotheses"
         reason = f"the statement follows, but no point that meets {what} was found"
@@ -90,14 +94,15 @@ def left_open(attempt: Attempt, timeout: float | None = None) -> Outcome:
         if attempt.has_sought_proof:
             reason = f"neither a proof nor a counterexample was found{_obstacle(attempt)}"
         reason += f"; {met} of the {tried} instances tried met the hypotheses"
-        reason += f" ({attempt.search.obstacle})" * bool(attempt.search.obstacle and not met)
+        obstacle = attempt.attacks[0].obstacle
+        reason += f" ({obstacle})" * bool(obstacle and not met)
     if attempt.mishap:
         reason += f"; in part of the search, {attempt.mishap}"
     if timeout is not None:
         reason = f"timed out after {timeout:g} s: {reason}"
     outcome = Outcome(Verdict.INCONCLUSIVE, reason, tried=tried, instances=met)
     outcome = replace(outcome, timed_out=timeout is not None)
-    if attempt.proof is not None and not (attempt.witness or attempt.attack.inspector.doubt):
+    if attempt.proof is not None and not (attempt.witness or doubt):
         with suppress(Unproved):
             trusts, how = attempt.question.follows(attempt.proof).trusts, methods(attempt.proof)
             if_met = Outcome(Verdict.PROVED, f"by {how}", proof=outline(attempt.proof))

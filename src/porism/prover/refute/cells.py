@@ -3,7 +3,7 @@
 An entry is drawn when it is first read, so nothing needs to know how long a family is.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -12,12 +12,15 @@ from itertools import groupby
 from random import Random
 from typing import Any, TypeAlias
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
-from porism.prover.oracles.evaluation import Evaluator, Truth, Unknown, Value, fraction
-from porism.prover.refute.goals import ENTRY, Goal
-from porism.prover.refute.recognising import written_out
+from porism.prover.bridges.recognising import written_out
+from porism.prover.oracles.evaluation import Evaluator, Truth, Undefined, Unknown, Value, fraction
+from porism.prover.refute.draws import STYLES, Matrices, Style
+from porism.prover.refute.goals import ENTRY, Goal, is_endless
 from porism.prover.terms.core import (
+    ZERO,
+    Sort,
     Term,
     add,
     call,
@@ -29,32 +32,23 @@ from porism.prover.terms.core import (
     variable,
 )
 from porism.prover.terms.logic import REALS, eq
+from porism.prover.terms.shapes import explicit, has_matrices
 
 Index: TypeAlias = int | Fraction
 # A variable and its indices. None in their place stands for all the entries that are not listed.
 Cell: TypeAlias = tuple[Term, tuple[Index, ...] | None]
 Point: TypeAlias = dict[Term, Term]
-Style: TypeAlias = Callable[[Random, int], Fraction | int]
 
 MAX_LENGTH = 200
 MAX_STEPS = 6000
+MAX_BITS = 3000
+OVERDRAFT = 30_000
+# What is more than one operation: eigenvalues, quadrature, and the analysis of a quantifier.
+_DEAR = {"norm": 30, "root": 60, "integral": 4000, "endless": 300}
 
-_SMALL = (1, 2, 0, -1, Fraction(1, 2), 3, -2, Fraction(1, 4), Fraction(-1, 2), 4)
 
-# How the entries of one variable are drawn, from a source of chance and the sum of their indices.
-STYLES: tuple[Style, ...] = (
-    lambda pick, _: pick.choice(_SMALL[:2]),
-    lambda pick, _: pick.choice(_SMALL),
-    lambda pick, _: pick.choice((0, 1)),
-    lambda pick, _: Fraction(pick.randint(1, 9), 10),
-    lambda pick, _: pick.choice((1, -1)),
-    lambda pick, _: Fraction(pick.randint(-30, 30), 10),
-    lambda pick, _: 1,
-    lambda pick, at: at,
-    lambda pick, at: Fraction(1, 1 + abs(at)),
-    lambda pick, _: pick.choice((1, 2, 5)) * Fraction(10) ** pick.randint(-3, 2),
-    lambda pick, _: pick.choice((0, 0, 1, -1, 10, Fraction(1, 100))),
-)
+class Exhausted(Exception):
+    """One instance has taken all the effort that was left, and the overdraft."""
 
 
 @dataclass
@@ -70,10 +64,18 @@ class _Counting(Evaluator):
 
     def compute(self, term: Term) -> Any:
         self.effort.left -= 1
+        if self.effort.left < -OVERDRAFT:
+            raise Exhausted
         value = super().compute(term)
         if term.op == "pow" and isinstance(value, fmpq):
             self.effort.left -= value.height_bits() // 200
+        elif term.op in _DEAR:
+            self.effort.left -= _DEAR[term.op]
         return value
+
+    def truth(self, formula: Term) -> Truth:
+        self.effort.left -= _DEAR["endless"] if is_endless(formula) else 1
+        return super().truth(formula)
 
 
 @dataclass
@@ -83,6 +85,8 @@ class Instance:
     styles: Mapping[Term, Style]
     cells: dict[Cell, fmpq] = field(default_factory=dict)
     reads: dict[Cell, None] = field(default_factory=dict)
+    irrationals: Mapping[Term, Term] = field(default_factory=dict)  # They have no cells.
+    wildness: float = 1  # of its matrices
 
     def copy(self) -> "Instance":
         return replace(self, cells=dict(self.cells), reads={})
@@ -93,10 +97,23 @@ class Instance:
 
     def __getitem__(self, cell: Cell) -> fmpq:
         if cell not in self.cells:
-            self.cells[cell] = self.draw(cell)
+            self.cells.update(self.redrawn(cell))
         return self.cells[cell]
 
-    def draw(self, cell: Cell, style: Style | None = None) -> fmpq:
+    def block(self, cell: Cell) -> list[Cell]:
+        """The cells of its matrix, or else the cell alone."""
+        x, at = cell
+        return [(y, at) for y in self.goal.blocks[x].entries] if x in self.goal.blocks else [cell]
+
+    def redrawn(self, cell: Cell, style: Style | None = None) -> dict[Cell, fmpq]:
+        """New values for its block."""
+        if (block := self.goal.blocks.get(cell[0])) is None or cell[0] in self.goal.styles:
+            return {each: self._fitting(each, style) for each in self.block(cell)}
+        sides = len(block.entries) // block.columns, block.columns
+        matrix = Matrices(self.effort.random, self.wildness).drawn(*sides, block.properties)
+        return dict(zip(self.block(cell), matrix.entries(), strict=True))
+
+    def _fitting(self, cell: Cell, style: Style | None) -> fmpq:
         value = self._drawn(cell, style)
         for _ in range(12):
             if self.allows(cell[0], value):
@@ -123,7 +140,7 @@ class Instance:
             return fmpq(pick.randint(1, 4))
         if indices is None and style is None:
             return fmpq(0)
-        drawn = (style or self.styles[x])(pick, int(sum(indices or [2])))
+        drawn = (self.goal.styles.get(x) or style or self.styles[x])(pick, int(sum(indices or [2])))
         value = fmpq(drawn.numerator, drawn.denominator)
         if x not in self.goal.integers or value.q == 1:
             return value
@@ -147,7 +164,9 @@ class Instance:
         point = {
             x: partial(self.read, x) if x.op == "family" else self[x, ()]
             for x in self.goal.variables
+            if x not in self.irrationals
         }
+        point |= {x: Evaluator({}, principal=True).value(c) for x, c in self.irrationals.items()}
         evaluator = _Counting(point | dict(bound or {}), steps=MAX_STEPS)
         evaluator.effort = self.effort
         self.effort.left -= 3
@@ -155,8 +174,10 @@ class Instance:
 
     def values(self) -> dict[Term, Any]:
         """For the evaluator. The variables that the goal has done away with are among them."""
-        at = Evaluator(self.evaluator().point)
-        return {**at.point, **{x: at.value(formula) for x, formula in self.goal.formulas.items()}}
+        point = dict(self.evaluator().point)
+        for x, formula in reversed(list(self.goal.formulas.items())):
+            point[x] = Evaluator(point).value(formula)
+        return point
 
     def closed(self) -> Point:
         return {x: self._term(x) for x in self.goal.variables}
@@ -164,13 +185,13 @@ class Instance:
     def point(self) -> Point:
         """The closed term of each variable of the goal, and of each that it has done away with."""
         point = self.closed()
-        for x, formula in self.goal.formulas.items():
+        for x, formula in reversed(list(self.goal.formulas.items())):
             point[x] = _computed(substitute(formula, point))
         return {x: value for x, value in point.items() if "#" not in x.name}
 
     def _term(self, x: Term) -> Term:
         if x.op == "var":
-            return _numeral(self[x, ()])
+            return self.irrationals.get(x) or _numeral(self[x, ()])
         rows = sorted((at, v) for (y, at), v in self.cells.items() if y is x and at is not None)
         return table(rows, self[x, None], int(x.value))
 
@@ -180,12 +201,37 @@ def _numeral(value: fmpq) -> Term:
 
 
 def _computed(constant: Term) -> Term:
-    if constant.op == "table":
-        folded = {"add": add, "mul": mul}
-        return transform(constant, lambda t: folded[t.op](*t.args) if t.op in folded else t)
+    """Tidied for a reader. The step of a recurrence must stay as its hypothesis has it."""
+    if constant.op in ("table", "solution"):
+        return transform(constant, _folded) if constant.op == "table" else constant
+    if has_matrices(constant):
+        return _folded(constant)
     with suppress(Unknown):
         return written_out(constant, Evaluator({}))
     return constant
+
+
+def _folded(term: Term) -> Term:
+    if term.args and not term.free and term.sort in (Sort.NUMBER, Sort.MATRIX):
+        with suppress(Undefined, Unknown):
+            if isinstance(value := Evaluator({}).value(term), fmpq_mat):
+                return explicit([list(map(fraction, row)) for row in value.tolist()])
+            if isinstance(value, fmpq) and value.height_bits() < MAX_BITS:
+                return _numeral(value)
+    match term.op, term.args:
+        case "madd", (first, second) if _is_zero(second):
+            return first
+        case "trace", (Term(op="mmul", args=(first, *_)),) if _is_zero(first):
+            return ZERO
+        case "ite", (_, then, otherwise) if then is otherwise:
+            return then
+        case "add" | "mul", parts:
+            return (add if term.op == "add" else mul)(*parts)
+    return term
+
+
+def _is_zero(matrix: Term) -> bool:
+    return matrix.op == "explicit" and set(matrix.args) == {ZERO}
 
 
 def table(rows: Iterable[tuple[tuple[Index, ...], fmpq]], elsewhere: fmpq, arity: int) -> Term:

@@ -117,11 +117,8 @@ def climbed(instance: Instance, *, scattering: bool = False) -> Iterator[Instanc
     from scipy.optimize import minimize
 
     goal = instance.goal
-    instance.reads = {}
-    instance.evaluator().truth(goal.statement)
-    mender = Mender(instance.copy(), gently=True)
-    mender.mend(goal.constraints, passes=1)
-    read = mender.read.union(instance.reads)
+    instance.evaluator().truth(goal.statement)  # This draws what it reads.
+    read = Mender(instance.copy(), gently=True).cells_read()
     cells = [c for c in instance.cells if c[0] not in goal.integers and (c in read or c[1] == ())]
     if not 0 < len(cells) <= MAX_CELLS:
         return

@@ -5,18 +5,27 @@ from contextlib import suppress
 
 from flint import acb, arb, ctx, fmpq
 
-from porism.prover.oracles.evaluation import Evaluator, Truth, Undefined, Unknown, Value
+from porism.prover.bridges.recognising import Recognising
+from porism.prover.oracles.evaluation import Evaluator, Undefined, Unknown, Value
 from porism.prover.oracles.matrix_values import Matrix
 from porism.prover.oracles.ratios import canonical
 from porism.prover.refute.goals import is_endless
-from porism.prover.refute.recognising import Recognising
-from porism.prover.terms.core import RELATIONS, ZERO, Term, add, entry, substitute, transform
+from porism.prover.refute.judging import FAILURES
+from porism.prover.terms.core import (
+    BINDERS,
+    RELATIONS,
+    ZERO,
+    Term,
+    add,
+    entry,
+    substitute,
+    transform,
+)
 from porism.prover.terms.definitions import unfold
 from porism.prover.terms.logic import negate
 from porism.prover.terms.shapes import difference
 
 MAX_SHOWN_ENTRIES = 36
-_FAILURES = (Truth.FALSE, Truth.UNDEFINED)
 
 
 def at(point: Mapping[Term, Term]) -> str:
@@ -25,13 +34,15 @@ def at(point: Mapping[Term, Term]) -> str:
 
 
 def why(statement: Term, point: Mapping[Term, Term]) -> str:
-    """Why the statement is false or undefined at a point of closed terms."""
-    # A matrix is easier to follow by its name than by its entries.
-    others = {x: value for x, value in point.items() if x.op != "matrix"}
+    """Why the statement fails at a point of closed terms, if evaluation can tell."""
+    # A matrix, or a number in a plain formula, is easier to follow by its name.
+    is_plain = all(x.op == "var" for x in point) and statement.ops.isdisjoint(BINDERS)
+    named = {x for x, c in point.items() if x.op == "matrix" or (is_plain and c.is_number)}
+    others = {x: value for x, value in point.items() if x not in named}
     with ctx.workprec(320):
-        named = (x for x in statement.free if x.op == "matrix" and x in point)
-        matrices = {substitute(x, others): Evaluator({}).value(point[x]) for x in named}
-        return explain(substitute(statement, others), Recognising(matrices, hints=point))
+        values = {substitute(x, others): Evaluator({}).value(point[x]) for x in named}
+        formula, evaluator = substitute(statement, others), Recognising(values, hints=point)
+        return explain(formula, evaluator) if evaluator.truth(formula) in FAILURES else ""
 
 
 def explain(formula: Term, evaluator: Evaluator) -> str:
@@ -40,7 +51,7 @@ def explain(formula: Term, evaluator: Evaluator) -> str:
             case "implies", (_, conclusion):
                 return explain(conclusion, evaluator)
             case "and" | "or", parts:
-                reasons = [explain(p, evaluator) for p in parts if evaluator.truth(p) in _FAILURES]
+                reasons = [explain(p, evaluator) for p in parts if evaluator.truth(p) in FAILURES]
                 return (
                     "; ".join(reasons[: 1 if formula.op == "and" else 3])
                     or "the statement is False"
@@ -54,7 +65,7 @@ def explain(formula: Term, evaluator: Evaluator) -> str:
                 return f"for {at(hint)[3:-2]}, {explain(substitute(body, hint), evaluator)}"
             case "forall", (body, x, domain):
                 for value in evaluator.members(domain) or ():
-                    if (inner := evaluator.at(x, value)).truth(body) in _FAILURES:
+                    if (inner := evaluator.at(x, value)).truth(body) in FAILURES:
                         return f"for {x} = {_shown(value)}, {explain(body, inner)}"
             case "exists", (_, x, _):
                 return f"there is no such {x}"

@@ -1,28 +1,37 @@
 """Move the cells of an instance until formulas hold, in exact arithmetic.
 
-Each relation that fails is solved for one cell, or for the scale of a family. So a point meets an
-equation by construction, and often lies on the boundary of an inequality.
+Each relation that fails is solved for one cell, for the scale of a family, or for the entries of a
+matrix. So a point meets an equation by construction, and often lies on a boundary.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from fractions import Fraction
+from math import inf, isfinite, isqrt
 from typing import Any, TypeAlias
 
+import numpy as np
 from flint import fmpq, fmpq_mat
 
+from porism.prover.bridges.arrays import Array, as_float
 from porism.prover.oracles.evaluation import Truth, Undefined, Unknown, fraction, rational
-from porism.prover.refute.cells import MAX_LENGTH, STYLES, Cell, Instance
+from porism.prover.refute.cells import MAX_BITS, MAX_LENGTH, Cell, Instance
+from porism.prover.refute.draws import STYLES, Matrices
+from porism.prover.refute.functions import CLASSES
 from porism.prover.refute.goals import is_endless
 from porism.prover.terms.core import RELATIONS, Term, ordered
 from porism.prover.terms.definitions import unfold
 from porism.prover.terms.logic import eq, negate
 from porism.prover.terms.meanings import membership
+from porism.prover.terms.shapes import difference, is_matrix
 
 Bound: TypeAlias = Mapping[Term, Any]
 Move: TypeAlias = dict[Cell, fmpq]
 
 PASSES = 5
-MAX_BITS = 3000
+MAX_SOLVED = 25  # cells of one linear system
+REDRAWS = 6
+_LOEWNER = ("mle", "mlt")
 _OFFSETS = [fmpq(1), fmpq(1, 2), fmpq(1, 10), fmpq(2), fmpq(1, 1000)]
 _SAMPLES = [fmpq(n, 2) for n in (0, 2, -2, 1, 7, 2001, -2001)]
 
@@ -33,23 +42,32 @@ class Mender:
         self.instance, self.gently = instance, gently
         self.random = instance.effort.random
         self.solved: set[Cell] = set()  # the cells of equations that hold
-        self.equations: list[tuple[Term, Bound]] = []
+        self.met: list[tuple[Term, Bound]] = []  # what this pass has been through
         self.read: set[Cell] = set()
 
     def mend(self, formulas: Sequence[Term], passes: int = PASSES) -> bool:
         """Whether, in the end, none of the formulas was seen to fail."""
         try:
             for turn in range(passes):
-                self.solved, self.equations = set(), []
+                self.solved, self.met = set(), []
                 if all([self._meet(formula, {}) for formula in formulas]):  # noqa: C419
                     return True
                 if self.instance.effort.left < 0 or self.instance.length > MAX_LENGTH:
                     break
-                if turn and 1 < len(self.equations) <= 12:
-                    self._solve_together()
+                if turn and 1 < len(equations := self._equations()) <= 12:
+                    cells = [c for c in self.instance.cells if c in self.solved]
+                    self.instance.cells.update(self._solution(equations, cells))
         except (Undefined, Unknown):
             pass
         return False
+
+    def cells_read(self) -> set[Cell]:
+        """By the statement and the hypotheses. It may move some, so give it a copy."""
+        self.instance.reads = {}
+        self._truth(self.instance.goal.statement, {})
+        self.read.update(self.instance.reads)
+        self.mend(self.instance.goal.constraints, passes=1)
+        return self.read
 
     def _truth(self, formula: Term, bound: Bound) -> Truth:
         return self.instance.evaluator(bound).truth(formula)
@@ -59,7 +77,7 @@ class Mender:
         match formula.op, formula.args:
             case "and", parts:
                 return all([self._meet(part, bound) for part in parts])  # noqa: C419
-            case "forall", (body, x, _):
+            case "forall", (body, x, _) if x.op != "matrix":
                 values = self._values(formula, bound)
                 return all([self._meet(body, {**bound, x: value}) for value in values])  # noqa: C419
             case "use", _:
@@ -71,22 +89,28 @@ class Mender:
                 applies = self._truth(premise, bound) is not Truth.FALSE
                 self.read.update(self.instance.reads)
                 return not applies or self._meet(conclusion, bound)
+            case op, _ if op in CLASSES:  # The goal has seen to it.
+                return True
         self.instance.reads = {}
         is_met = self._truth(formula, bound) in (Truth.TRUE, Truth.UNKNOWN)
         cells = self._cells(formula, bound)
         self.read.update(cells)
         if not is_met:
             self._repair(formula, bound, cells)
-        if formula.op == "eq":
-            self.solved.update(cells)
-            self.equations.append((formula, bound))
+        self.solved.update(cells if formula.op in ("eq", "meq") else ())
+        self.met.append((formula, bound))
         return is_met
+
+    def _equations(self) -> list[tuple[Term, Bound]]:
+        return [(formula, bound) for formula, bound in self.met if formula.op in ("eq", "meq")]
 
     def _cells(self, formula: Term, bound: Bound) -> list[Cell]:
         numbers = ((x, ()) for x in ordered(formula.free) if x.op == "var" and x not in bound)
         cells: list[Cell] = [*self.instance.reads, *numbers]
         plain = [cell for cell in cells if cell[0] not in self.instance.goal.sizes]
-        may_resize = not self.gently and (not plain or self.random.random() < 0.1)
+        is_count = formula.size < 20 and all(x in self.instance.goal.integers for x, _ in cells)
+        chance = 0.5 if is_count else 0.1
+        may_resize = not self.gently and (not plain or self.random.random() < chance)
         return cells if may_resize else plain
 
     def _values(self, quantifier: Term, bound: Bound) -> list[Any]:
@@ -114,19 +138,53 @@ class Mender:
             case "exists", (body, x, _):
                 if values := self._values(formula, bound):
                     self._meet(body, {**bound, x: self.random.choice(values)})
-            case op, _ if cells:
-                before = {cell: self.instance[cell] for cell in cells}
-                for move in self._moves(formula, bound, cells) if op in RELATIONS else ():
-                    self.instance.cells.update(move)
-                    if self._truth(formula, bound) is Truth.TRUE:
+            case _ if cells:
+                has_blocks = any(x in self.instance.goal.blocks for x, _ in cells)
+                for move in (self._by_blocks if has_blocks else self._moves)(formula, bound, cells):
+                    # A matrix has a structure, which is far easier to break than to restore.
+                    moved = {x for x, _ in move} if has_blocks else set()
+                    kept = [pair for pair in self.met if not moved.isdisjoint(pair[0].free)]
+                    with self._trying(move):
+                        holds = all(
+                            self._truth(*pair) is Truth.TRUE for pair in [(formula, bound), *kept]
+                        )
+                    if holds:
+                        self.instance.cells.update(move)
                         return
-                    self.instance.cells.update(before)
                 if not self.gently:
-                    cell = self.random.choice(cells)
-                    self.instance.cells[cell] = self.instance.draw(cell, self.random.choice(STYLES))
+                    cell, style = self.random.choice(cells), self.random.choice(STYLES)
+                    self.instance.cells.update(self.instance.redrawn(cell, style))
+
+    @contextmanager
+    def _trying(self, move: Move) -> Iterator[None]:
+        before = {cell: self.instance[cell] for cell in move}
+        self.instance.cells.update(move)
+        try:
+            yield
+        finally:
+            self.instance.cells.update(before)
+
+    def _by_blocks(self, formula: Term, bound: Bound, cells: list[Cell]) -> Iterator[Move]:
+        """For one matrix or number at a time: solve for it, scale it, or draw it again."""
+        blocks = list(dict.fromkeys(tuple(self.instance.block(cell)) for cell in cells))
+        self.random.shuffle(blocks)
+        blocks.sort(key=lambda block: block[0] in self.solved)
+        for block in blocks[:4]:
+            if formula.op in ("eq", "meq", *_LOEWNER):
+                touched = [pair for pair in self._equations() if block[0][0] in pair[0].free]
+                yield self._solution([*touched, (formula, bound)], block)
+            if formula.op in (*RELATIONS, *_LOEWNER):
+                scale = {cell: self.instance[cell] if block[1:] else fmpq(1) for cell in block}
+                yield from self._along(formula, bound, scale)
+            if formula.op == "eq" and len(block) > 1:
+                yield from self._by_chord(formula, bound, list(block))
+        for _ in range(0 if self.gently else REDRAWS):
+            yield self.instance.redrawn(self.random.choice(cells), self.random.choice(STYLES))
 
     def _moves(self, relation: Term, bound: Bound, cells: list[Cell]) -> Iterator[Move]:
         """Lone sides come first, so that a recurrence runs forwards."""
+        if relation.op not in RELATIONS:
+            return
         lone = []
         for side in relation.args:
             self.instance.reads = {}
@@ -146,18 +204,25 @@ class Mender:
         if relation.op == "eq":
             yield from self._by_chord(relation, bound, others)
 
-    def _gap(self, relation: Term, bound: Bound, move: Move) -> fmpq | None:
+    def _gaps(self, relation: Term, bound: Bound, move: Move) -> list[fmpq] | None:
+        """The entries of the right side minus the left, rounded if they must be."""
         left, right = relation.args
-        before = {cell: self.instance[cell] for cell in move}
-        self.instance.cells.update(move)
-        try:
+        with self._trying(move), suppress(Undefined, Unknown):
             evaluator = self.instance.evaluator(bound)
-            gap = evaluator.real(right) - evaluator.real(left)
-            return gap if isinstance(gap, fmpq) else rational(fraction(gap))
-        except (Undefined, Unknown):
-            return None
-        finally:
-            self.instance.cells.update(before)
+            if is_matrix(left):
+                gaps = evaluator.value(difference(right, left)).entries()
+            else:
+                gaps = [evaluator.real(right) - evaluator.real(left)]
+            return [gap if isinstance(gap, fmpq) else rational(fraction(gap)) for gap in gaps]
+        return None
+
+    def _gap(self, relation: Term, bound: Bound, move: Move) -> fmpq | None:
+        """Between matrices, it is the least eigenvalue."""
+        gaps = self._gaps(relation, bound, move)
+        if gaps is None or len(gaps) == 1:
+            return gaps[0] if gaps else None
+        least = least_eigenvalue(np.reshape(list(map(as_float, gaps)), (isqrt(len(gaps)), -1)))
+        return rational(Fraction(least).limit_denominator(10**6)) if isfinite(least) else None
 
     def _along(self, relation: Term, bound: Bound, direction: Move) -> Iterator[Move]:
         """By secants, which find the root of a linear gap in one step."""
@@ -205,19 +270,33 @@ class Mender:
                     yield at((behind - ahead) / (ahead + behind))
                 yield base
 
-    def _solve_together(self) -> None:
-        """One step of Newton's method, which is exact if the equations are linear."""
-        cells = [c for c in self.instance.cells if c in self.solved]
-        cells = [c for c in cells if c[0] not in self.instance.goal.integers]
-        cells = self.random.sample(cells, min(len(cells), 16))
+    def _solution(self, relations: Sequence[tuple[Term, Bound]], cells: Sequence[Cell]) -> Move:
+        """One step of Newton's method, which is exact if the relations are linear in the cells."""
+        cells = [cell for cell in cells if cell[0] not in self.instance.goal.integers]
+        cells = self.random.sample(cells, min(len(cells), MAX_SOLVED))
+        moves = ({}, *({cell: self.instance[cell] + 1} for cell in cells))
         rows = []
-        for equation, bound in self.equations:
-            moves = ({}, *({cell: self.instance[cell] + 1} for cell in cells))
-            gap, *moved = (self._gap(equation, bound, move) for move in moves)
-            if gap is None or None in moved:
-                return
-            rows.append([*(other - gap for other in moved if other is not None), -gap])
+        for relation, bound in relations:
+            columns = list(filter(None, (self._gaps(relation, bound, move) for move in moves)))
+            if len(columns) < len(moves):
+                return {}
+            gaps, *moved = columns
+            moved.append(self._wanted(relation, len(gaps)))
+            rows += ([column[place] - gap for column in moved] for place, gap in enumerate(gaps))
+        found = {}
         for row in fmpq_mat(rows).rref()[0].tolist():
             pivot = next((cell for cell, slope in zip(cells, row, strict=False) if slope), None)
             if pivot is not None and row[-1].height_bits() < MAX_BITS:
-                self.instance.cells[pivot] += row[-1]
+                found[pivot] = self.instance[pivot] + row[-1]
+        return found
+
+    def _wanted(self, relation: Term, count: int) -> list[fmpq]:
+        """Gaps with which the relation would hold."""
+        if relation.op not in _LOEWNER:
+            return [fmpq(0)] * count
+        side, matrices = isqrt(count), Matrices(self.random, self.instance.wildness)
+        return list(matrices.drawn(side, side, ["semidefinite"]).entries())
+
+
+def least_eigenvalue(matrix: Array) -> float:
+    return float(np.linalg.eigvalsh(matrix)[0]) if np.isfinite(matrix).all() else inf

@@ -1,6 +1,7 @@
-"""Trade a counterexample for a shorter one with rounder numbers."""
+"""Trade a counterexample for a shorter one with _rounder numbers."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from decimal import Context as DecimalContext
@@ -8,59 +9,95 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from porism.prover.oracles.evaluation import fraction, rational
+from porism.prover.oracles import budget
+from porism.prover.oracles.evaluation import Evaluator, Undefined, Unknown, fraction, rational
 from porism.prover.refute.cells import Cell, Instance
 from porism.prover.refute.climbing import climbed
 from porism.prover.refute.mending import Mender
 from porism.prover.terms.core import Term
 
 
-def shrunk(instance: Instance, fails: Callable[[Instance], bool], *, climbs: bool) -> Instance:
-    """`fails` tells a counterexample, and drops the cells that it did not read."""
+class Shrinker:
+    """`fails` tells a counterexample. `best` is one whenever the work is cut short."""
 
-    def accepts(candidate: Instance) -> bool:
-        nonlocal instance
-        if instance.effort.left < 0:
+    def __init__(self, instance: Instance, fails: Callable[[Instance], bool]) -> None:
+        self.best, self._fails = instance, fails
+
+    def shrink(self) -> None:
+        if self._fails(trimmed := _trimmed(self.best)):
+            self.best = trimmed
+        for x in self.best.irrationals:
+            with suppress(Undefined, Unknown):
+                any(map(self._accepts, self._rational(x)))
+        climbs = self.best.length > 4 and not self.best.goal.has_matrices
+        for turn in range(2):
+            for x in self.best.goal.sizes:
+                while any(map(self._accepts, self._shorter(x, climbs=climbs and not turn))):
+                    pass
+            any(map(self._accepts, self._all_rounded()))
+            for cell in [cell for cell in self.best.cells if cell[0] not in self.best.goal.sizes]:
+                any(map(self._accepts, self._rounded(cell) if cell in self.best.cells else ()))
+
+    def _accepts(self, candidate: Instance) -> bool:
+        budget.check()
+        if candidate.effort.left < 0:
             return False
         is_met = Mender(candidate, gently=True).mend(candidate.goal.constraints, passes=2)
-        if is_better := is_met and fails(candidate) and _weight(candidate) < _weight(instance):
-            instance = candidate
+        if not (is_met and self._fails(candidate)):
+            return False
+        # An endless hypothesis may speak of the entries that are left out.
+        trimmed = _trimmed(candidate)
+        is_better = _weight(trimmed) < _weight(self.best)
+        if is_better := is_better and (trimmed.cells == candidate.cells or self._fails(trimmed)):
+            self.best = trimmed
         return is_better
 
-    def changed(cells: dict[Cell, fmpq]) -> Instance:
-        return replace(instance, cells=instance.cells | cells)
+    def _changed(self, cells: dict[Cell, fmpq]) -> Instance:
+        return replace(self.best, cells=self.best.cells | cells)
 
-    def shorter(x: Term) -> Iterator[Instance]:
+    def _rational(self, x: Term) -> Iterator[Instance]:
+        others = dict(self.best.irrationals)
+        for value in _rounder(fraction(Evaluator({}).real(others.pop(x)))):
+            yield replace(self._changed({(x, ()): rational(value)}), irrationals=others)
+
+    def _shorter(self, x: Term, *, climbs: bool) -> Iterator[Instance]:
         """0 is left out: an empty range makes a poor example."""
-        size = int(instance[x, ()].floor())
+        size = int(self.best[x, ()].floor())
         for n in dict.fromkeys((1, 2, size // 2, 3 * size // 4, size - 4, size - 1)):
             if 0 < n < size:
-                yield (cut := changed({(x, ()): fmpq(n)}))
-                if climbs and n > 2 and instance.effort.left > 0:
+                yield (cut := self._changed({(x, ()): fmpq(n)}))
+                if climbs and n > 2 and cut.effort.left > 0:
                     yield from climbed(cut)
         for dropped in range(1, size if size < 9 else 2):
-            yield _without(instance, x, dropped)
+            yield _without(self.best, x, dropped)
 
-    for _ in range(2):
-        for x in instance.goal.sizes:
-            while any(map(accepts, shorter(x))):
-                pass
-        climbs = False
-        reals = {c: v for c, v in instance.cells.items() if c[0] not in instance.goal.integers}
+    def _all_rounded(self) -> Iterator[Instance]:
+        reals = {c: v for c, v in self.best.cells.items() if c[0] not in self.best.goal.integers}
         for digits in (1, 2, 3):
-            rounded = {c: rational(_to_digits(fraction(v), digits)) for c, v in reals.items()}
-            if accepts(changed(rounded)):
-                break
-        for cell in [cell for cell in instance.cells if cell[0] not in instance.goal.sizes]:
-            if cell in instance.cells:
-                simpler = rounder(fraction(instance[cell]), few=len(instance.cells) > 20)
-                any(accepts(changed({cell: rational(value)})) for value in simpler)
-    return instance
+            yield self._changed(
+                {c: rational(_to_digits(fraction(v), digits)) for c, v in reals.items()}
+            )
+
+    def _rounded(self, cell: Cell) -> Iterator[Instance]:
+        """Equal entries of a matrix change together, so that it stays symmetric."""
+        old = self.best[cell]
+        alike = [other for other in self.best.block(cell) if self.best[other] == old]
+        for value in _rounder(fraction(old), few=len(self.best.cells) > 20):
+            yield self._changed(dict.fromkeys(alike, rational(value)))
 
 
-def _weight(instance: Instance) -> tuple[fmpq, int]:
+def _trimmed(instance: Instance) -> Instance:
+    """An entry that nothing reads is of no interest to a reader."""
+    read = Mender(instance.copy(), gently=True).cells_read()
+    return replace(
+        instance, cells={c: v for c, v in instance.cells.items() if c in read or not c[1]}
+    )
+
+
+def _weight(instance: Instance) -> tuple[fmpq, int, int]:
     lengths = sum((abs(instance[x, ()]) for x in instance.goal.sizes), fmpq(0))
-    return lengths, sum(map(_plainness, map(fraction, instance.cells.values())))
+    digits = sum(map(_plainness, map(fraction, instance.cells.values())))
+    return lengths, len(instance.irrationals), digits
 
 
 def _without(instance: Instance, size: Term, dropped: int) -> Instance:
@@ -76,7 +113,7 @@ def _without(instance: Instance, size: Term, dropped: int) -> Instance:
     return replace(instance, cells=cells | {(size, ()): length - 1})
 
 
-def rounder(near: Fraction, *, few: bool = False) -> Iterator[Fraction]:
+def _rounder(near: Fraction, *, few: bool = False) -> Iterator[Fraction]:
     """Plainer numbers to try in place of this one, the plainest first."""
     candidates = [] if few else [Fraction(n) for n in (0, 1, -1, 2, *range(3, min(int(near), 64)))]
     side = 1 if near > 0 else -1

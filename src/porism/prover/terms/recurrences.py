@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 
-from porism.prover.terms.core import FALSE, INFINITY, ZERO, Term, substitute, subterms
+from porism.prover.terms.core import FALSE, INFINITY, TRUE, ZERO, Term, substitute, subterms
 from porism.prover.terms.definedness import defined
 from porism.prover.terms.gradients import without_gradients
 from porism.prover.terms.logic import REALS, all_of, conjuncts, for_all, ne, span
@@ -44,7 +44,8 @@ def solvable(system: Term, t: Term) -> Term:
                 if not (is_earlier and _is_of(system, mark)):
                     return FALSE
         needs = all_of(*_in_factors(defined(without_gradients(step))))
-        conditions += [for_all(needs, t, span(first, INFINITY)), for_all(defined(before), t, REALS)]
+        wanted = ((needs, span(first, INFINITY)), (defined(before), REALS))
+        conditions += (for_all(part, t, where) for part, where in wanted if part is not TRUE)
     return FALSE if "itself" in all_of(*conditions).ops else all_of(*conditions)
 
 

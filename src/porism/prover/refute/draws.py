@@ -1,15 +1,45 @@
-"""Small rational matrices of the kinds that break statements or meet hypotheses."""
+"""Small rational numbers and matrices, of the kinds that break statements or meet hypotheses."""
 
 from collections.abc import Callable, Collection
+from fractions import Fraction
 from random import Random
-from typing import Any
+from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mat
 
 from porism.prover.oracles.matrix_values import unit
 
-SIMPLE = [fmpq(p, q) for p, q in ((1, 1), (2, 1), (0, 1), (-1, 1), (1, 2), (3, 1), (-2, 1), (1, 4))]
-SCALES = [fmpq(p, q) for p, q in ((1, 2), (2, 1), (1, 3), (1, 10), (10, 1), (1, 100), (100, 1))]
+Style: TypeAlias = Callable[[Random, int], Fraction | int]
+
+_SMALL = (1, 2, 0, -1, Fraction(1, 2), 3, -2, Fraction(1, 4), Fraction(-1, 2), 4)
+
+# How the entries of one variable are drawn, from a source of chance and the sum of their indices.
+STYLES: tuple[Style, ...] = (
+    lambda pick, _: pick.choice(_SMALL[:2]),
+    lambda pick, _: pick.choice(_SMALL),
+    lambda pick, _: pick.choice((0, 1)),
+    lambda pick, _: Fraction(pick.randint(1, 9), 10),
+    lambda pick, _: pick.choice((1, -1)),
+    lambda pick, _: Fraction(pick.randint(-30, 30), 10),
+    lambda pick, _: 1,
+    lambda pick, at: at,
+    lambda pick, at: Fraction(1, 1 + abs(at)),
+    lambda pick, _: pick.choice((1, 2, 5)) * Fraction(10) ** pick.randint(-3, 2),
+    lambda pick, _: pick.choice((0, 0, 1, -1, 10, Fraction(1, 100))),
+)
+SMOOTH = (STYLES[3], STYLES[3], STYLES[5])
+
+
+def share(pick: Random, _: int) -> Fraction | int:
+    """Of a range, whose ends are the likeliest worst cases."""
+    return pick.choice((1, 0, 1, 0, 1, Fraction(1, 2), Fraction(1, 2 ** pick.randint(1, 6))))
+
+
+def mostly_zero(pick: Random, _: int) -> Fraction | int:
+    return pick.choice(_SMALL) if pick.random() < 0.35 else 0
+
+
+_SCALES = [fmpq(p, q) for p, q in ((1, 2), (2, 1), (1, 3), (1, 10), (10, 1), (1, 100), (100, 1))]
 
 _ANY_SHAPE = (
     "dense",
@@ -34,39 +64,24 @@ _FAMILIES = {
 }
 
 
-class Draws:
-    """The more points have been `tried`, the further the draws stray from small integers."""
+class Matrices:
+    """The `wildness`, from 0 to 1, says how far they stray from small integers."""
 
-    def __init__(self, random: Random, tried: int) -> None:
-        self.random, self.tried = random, tried
-        self.wildness = min(tried / 80, 1)
-        self.retries = 0  # For the variable at hand.
+    def __init__(self, random: Random, wildness: float) -> None:
+        self.random, self.wildness = random, wildness
 
-    def size(self) -> fmpq:
-        largest = 1 if self.tried < 4 else 2 if self.tried < 30 else 4
-        if self.tried > 60 and self.random.random() < 0.05:
-            largest = 12
-        if self.retries == 0 and self.random.random() < 0.25:
-            largest = 1
-        return fmpq(max(self.random.randint(1, largest + self.retries // 2) for _ in range(2)))
+    def _number(self) -> fmpq:
+        style = self.random.choice(STYLES) if self.random.random() < self.wildness else STYLES[1]
+        return fmpq(*style(self.random, 2).as_integer_ratio())
 
-    def whole(self) -> fmpq:
-        is_long = self.random.random() < self.wildness / 3
-        return fmpq(self.random.randint(-1, 16 if is_long else 3 + self.retries))
+    def _scale(self) -> fmpq:
+        return self.random.choice(_SCALES) if self.random.random() < self.wildness / 2 else fmpq(1)
 
-    def number(self) -> fmpq:
-        if self.random.random() >= self.wildness / 2:
-            return self.random.choice(SIMPLE)
-        return fmpq(self.random.randint(-6, 12), self.random.randint(1, 5)) * self.scale()
-
-    def scale(self) -> fmpq:
-        return self.random.choice(SCALES) if self.random.random() < self.wildness / 2 else fmpq(1)
-
-    def matrix(self, rows: int, columns: int, properties: Collection[str] = ()) -> fmpq_mat:
+    def drawn(self, rows: int, columns: int, properties: Collection[str] = ()) -> fmpq_mat:
         fitting = (families for name, families in _FAMILIES.items() if name in properties)
         family = self.random.choice(next(fitting, _SQUARE) if rows == columns else _ANY_SHAPE)
         matrix = self._of_family(family, rows, columns)
-        return matrix if "orthogonal" in properties else matrix * self.scale()
+        return matrix if "orthogonal" in properties else matrix * self._scale()
 
     def _dense(self, rows: int, columns: int) -> fmpq_mat:
         reach = 1 + round(2 * self.wildness)
@@ -84,7 +99,7 @@ class Draws:
                 return dense + dense.transpose() * (1 if family == "symmetric" else -1)
             case "gram" | "definite":
                 factor = self._dense(rows, self.random.randint(1, rows))
-                shift = self.scale() if family == "definite" else 0
+                shift = self._scale() if family == "definite" else 0
                 return factor * factor.transpose() + unit(rows) * shift
             case "isometry":
                 corner = self._of_family("unit", rows, columns)
@@ -101,8 +116,8 @@ class Draws:
             "unit": lambda i, j: int(i == j),
             "sparse": lambda i, j: dense[i, j] * self.random.randint(0, 1),
             "nilpotent": lambda i, j: dense[i, j] * int(i < j),
-            "diagonal": lambda i, j: self.number() if i == j else 0,
-            "nonnegative diagonal": lambda i, j: abs(self.number()) if i == j else 0,
+            "diagonal": lambda i, j: self._number() if i == j else 0,
+            "nonnegative diagonal": lambda i, j: abs(self._number()) if i == j else 0,
         }
         entry = entries[family]
         return fmpq_mat([[entry(i, j) for j in range(columns)] for i in range(rows)])
