@@ -65,7 +65,7 @@ def test_a_false_twin_falls(case):
 def test_a_true_statement_stands_on_many_instances(case):
     outcome = attacked(case.statement, case.assume)
     assert outcome.verdict == "inconclusive", outcome.reason
-    assert 8 <= outcome.instances <= outcome.tried
+    assert 8 <= outcome.met <= outcome.tried
     assert "the prover failed" not in outcome.reason
 
 
@@ -91,12 +91,12 @@ def test_networks_graphs_and_recursions_are_attacked_through_their_definitions()
 
 def test_it_says_when_no_instance_met_the_hypotheses():
     outcome = attacked(paper.loss(W, A) <= 0, [paper.minimiser(W, A), lam > 0], paper.SIZES)
-    assert (outcome.verdict, outcome.instances) == ("inconclusive", 0)
+    assert (outcome.verdict, outcome.met) == ("inconclusive", 0)
     assert "no instance can be checked against" in outcome.reason
 
 
 def test_the_same_statement_gets_the_same_instances():
     size = Count(Eq(p(i), 1), (i, 1, M))
     claim = Mean(size, (p, Subsets(M, k))) >= k - Rational(1, 2)
-    counts = {attacked(claim, [k <= M], {M: Naturals, k: Naturals}).instances for _ in range(2)}
+    counts = {attacked(claim, [k <= M], {M: Naturals, k: Naturals}).met for _ in range(2)}
     assert len(counts) == 1

@@ -26,7 +26,7 @@ UNIVERSAL = [name for name, entry in table()["lemmas"].items() if "some" not in 
 def test_a_textbook_lemma_survives_the_attack(name):
     found = lemma(name)
     attack = Attack(found.given, all_of(*found.says))
-    assert not [find.point() for find in attack.small(8_000) if find.fails]
+    assert not [find.point() for find in attack.small(6_000) if find.fails]
     assert attack.met > 2
 
 

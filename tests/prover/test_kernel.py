@@ -319,7 +319,8 @@ def test_a_stored_proof_gives_the_same_answer_and_serves_no_other_question(case)
     found, problem = case.settle(), read_problem(case.statement, None, case.assume)
     again = stored.rechecked(problem, found.record, 60)
     assert again.verdict == case.expected
-    assert (again.reason, again.proof, again.trusts) == (found.reason, found.proof, found.trusts)
+    assert (again.reason, again.proof, again.met) == (found.reason, found.proof, found.met)
+    assert again.finding.trusts == found.finding.trusts
     with pytest.raises(Unproved):
         stored.rechecked(read_problem("x**2 >= 1", None, ["x != 0"]), found.record, 60)
 
@@ -337,7 +338,7 @@ def test_a_kept_proof_needs_no_search_and_a_forged_one_is_not_believed(tmp_path,
             [op, n, "3/1" if v == "2/1" and op == "num" else v, *a]
             for op, n, v, *a in record["terms"]
         ]
-        key = stored.key_of(read_problem("x**3 + 1 >= 3*x", None, []), "decide")
+        key = stored.key_of(read_problem("x**3 + 1 >= 3*x", None, []), "decide", ())
         for text in (json.dumps(record), path.read_text(), "{"):
             shelf.put(key, text)
             assert decide("x**3 + 1 >= 3*x", timeout=120).verdict == "refuted"

@@ -151,7 +151,7 @@ def test_a_driver_that_mixes_up_its_theorems_gets_no_verdict(monkeypatch):
 
     monkeypatch.setitem(stages.PLANS, "decide", [stages.Stage(1.0, confused)])
     outcome = TWINS[1].settle()
-    assert (outcome.verdict, outcome.trusts) == ("inconclusive", ())
+    assert outcome.finding is None
     assert "another conclusion" in outcome.reason
 
 

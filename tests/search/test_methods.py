@@ -59,5 +59,5 @@ def test_an_open_question_says_what_was_tried_and_what_would_help():
     assert outcome.verdict == "inconclusive"
     assert "lemmas on sums and maxima" in outcome.reason
     assert "would help" in outcome.reason
-    assert f"{outcome.instances} of the {outcome.tried} instances tried met" in outcome.reason
-    assert outcome.instances > 20
+    assert f"{outcome.met} of the {outcome.tried} instances tried met" in outcome.reason
+    assert outcome.met > 20

@@ -17,7 +17,7 @@ from porism.checks.scope import NOTHING, Scope, names_in, scope_of
 from porism.declare.premise import Premise
 from porism.ledger.evidence import Covers, Outcome
 from porism.prover import Decision
-from porism.prover.driver.dispatch import reaches_its_limit, refute_along
+from porism.prover.driver.interface import reaches_its_limit, refute_along
 from porism.prover.syntax.rates import Asymptotic
 
 Domains = Mapping[Any, sympy.Set] | None

@@ -46,7 +46,6 @@ class Attempt:
         self.example: Instance | None = None
         self.witness: Instance | None = None
         self.conflicting: list[Term] = []  # the hypotheses, as they were written
-        self.mishap = ""
         self.has_sought_proof = self.has_sought_example = False
         self._rejected: set[Term] = set()
 

@@ -1,9 +1,11 @@
 """What `decide` answers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
+from porism.prover.kernel.findings import Finding
 from porism.prover.syntax.problem import Problem
 from porism.prover.terms.core import Term
 
@@ -47,19 +49,22 @@ class Decision:
         raise TypeError("a decision has four outcomes; compare its .verdict with 'proved'")
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """A decision as the worker process reports it."""
+class Outcome(NamedTuple):
+    """A decision as the worker process reports it. It has no verdict but the kernel's finding."""
 
-    verdict: Verdict
     reason: str
-    witness: dict[Term, Term] = field(default_factory=dict)
-    timed_out: bool = False
+    finding: Finding | None = None
     proof: str = ""
-    trusts: tuple[str, ...] = ()
-    tried: int = 0
-    instances: int = 0
+    witness: Mapping[Term, Term] = {}
     counterexample: Counterexample | None = None
     if_met: "Outcome | None" = None
-    record: str = ""  # The proof as JSON, from which `stored.rechecked` gives this again.
-    is_exhausted: bool = False  # Every stage ran, and none settled the question.
+    tried: int = 0
+    met: int = 0
+    timed_out: bool = False
+    is_exhausted: bool = False  # Every stage ran, and none settled the problem.
+    answer: Any = None  # its theorems
+    record: str = ""  # The same as JSON, from which `stored.rechecked` gives this again.
+
+    @property
+    def verdict(self) -> str:
+        return self.finding.verdict if self.finding else "inconclusive"

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Protocol
 
 from porism.prover.driver import worker
-from porism.prover.driver.decision import Outcome, Verdict
+from porism.prover.driver.decision import Outcome
 from porism.prover.syntax.problem import Problem
 
 
@@ -34,26 +34,29 @@ def keeping(shelf: Shelf | None) -> Iterator[None]:
         _shelves.pop()
 
 
-def solve(problem: Problem, timeout: float, plan: str = "decide") -> Outcome:
+def solve(problem: Problem, timeout: float, *plan: object) -> Outcome:
+    """`plan` is the rest of what the engine takes."""
     if (shelf := _shelves[-1]) is None:
-        return worker.solve(problem, timeout, plan)
+        return worker.solve(problem, timeout, *plan)
     from porism.prover.driver import stored  # It loads z3, which only the worker needs otherwise.
 
-    settled, left_open = stored.key_of(problem, plan), stored.key_of(problem, plan, _source())
+    settled, left_open = stored.key_of(problem, *plan), stored.key_of(problem, *plan, _source())
     with suppress(Exception):  # A damaged or outdated record costs a search.
-        if text := shelf.get(settled):
-            return stored.rechecked(problem, text, timeout)
-    with suppress(ValueError, TypeError):
-        seconds, reason, tried, met = json.loads(shelf.get(left_open) or "")
+        if (text := shelf.get(settled)) is not None:
+            outcome = stored.rechecked(problem, text, timeout)
+            if outcome.verdict != "inconclusive":
+                return outcome
+    with suppress(Exception):
+        seconds, reason, tried, met, text = json.loads(shelf.get(left_open) or "")
         if seconds >= timeout:
-            return Outcome(Verdict.INCONCLUSIVE, str(reason), tried=int(tried), instances=int(met))
-    outcome = worker.solve(problem, timeout, plan)
-    if outcome.record:
+            outcome = stored.rechecked(problem, text, timeout) if text else Outcome("")
+            return outcome._replace(reason=str(reason), tried=int(tried), met=int(met))
+    outcome = worker.solve(problem, timeout, *plan)
+    if outcome.is_exhausted:
+        parts = [timeout, outcome.reason, outcome.tried, outcome.met, outcome.record]
+        shelf.put(left_open, json.dumps(parts))
+    elif outcome.verdict != "inconclusive":
         shelf.put(settled, outcome.record)
-    elif outcome.is_exhausted:
-        shelf.put(
-            left_open, json.dumps([timeout, outcome.reason, outcome.tried, outcome.instances])
-        )
     return outcome
 
 

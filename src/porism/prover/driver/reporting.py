@@ -1,20 +1,19 @@
 """Put what the kernel found, or why it found nothing, into words."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 from flint import ctx
 
+from porism.prover.driver.answers import Answer, judged_plain
 from porism.prover.driver.attempt import Attempt
-from porism.prover.driver.decision import Outcome, Verdict
-from porism.prover.driver.outline import methods, outline, shortened
-from porism.prover.driver.stored import Answer, outcome_of, written
+from porism.prover.driver.decision import Outcome
+from porism.prover.driver.outline import methods, shortened
 from porism.prover.kernel.logic import outstanding
 from porism.prover.kernel.questions import Point
 from porism.prover.kernel.theorems import Unproved
 from porism.prover.oracles import budget
 from porism.prover.oracles.evaluation import Evaluator, Truth
-from porism.prover.refute.explaining import explain, why
+from porism.prover.refute.explaining import at, explain, why
 from porism.prover.refute.sampling import values
 from porism.prover.search.bounds import enclosure
 from porism.prover.search.closing import closed, value_of
@@ -26,28 +25,28 @@ from porism.prover.terms.shapes import has_matrices
 
 
 def settled(attempt: Attempt) -> Outcome | None:
-    if attempt.witness is not None:
-        if attempt.proof is not None:
-            return Outcome(Verdict.INCONCLUSIVE, "a proof and a counterexample disagree: a bug")
-        answer = Answer(instance=attempt.witness, explanation=_why(attempt, attempt.witness.point))
+    question, proof, witness = attempt.question, attempt.proof, attempt.witness
+    if witness is not None:
+        if proof is not None:
+            return Outcome("a proof and a counterexample disagree: a bug")
+        reason = at(question.witness(witness.point)) + _why(attempt, witness.point)
+        answer = Answer(None, None, witness, reason)
     elif attempt.conflict is not None:
         if attempt.example is not None:
-            return Outcome(Verdict.INCONCLUSIVE, "a conflict and an example disagree: a bug")
-        answer = Answer(
-            attempt.proof, attempt.conflict, explanation="; ".join(map(str, attempt.conflicting))
-        )
-    elif attempt.proof is not None and attempt.example is not None:
-        answer = Answer(attempt.proof, instance=attempt.example)
+            return Outcome("a conflict and an example disagree: a bug")
+        reason = f"these hypotheses cannot all be met: {'; '.join(map(str, attempt.conflicting))}"
+        answer = Answer(proof, attempt.conflict, None, reason)
+    elif proof is not None and attempt.example is not None:
+        answer = Answer(proof, None, attempt.example, f"by {methods(proof)}")
     else:
         return None
-    outcome, (tried, met) = outcome_of(attempt.question, answer), _counts(attempt)
-    return replace(outcome, record=written(answer), tried=tried, instances=met)
+    return _counted(attempt, judged_plain(question, answer))
 
 
-def _counts(attempt: Attempt) -> tuple[int, int]:
+def _counted(attempt: Attempt, outcome: Outcome) -> Outcome:
     met = sum(attack.met for attack in attempt.attacks)
     met = max(met, int(bool(attempt.example or attempt.witness)))
-    return max(sum(attack.tried for attack in attempt.attacks), met), met
+    return outcome._replace(tried=max(sum(a.tried for a in attempt.attacks), met), met=met)
 
 
 def _why(attempt: Attempt, point: Point) -> str:
@@ -81,33 +80,22 @@ def _value(attempt: Attempt, binder: Term) -> str:
     return ""
 
 
-def left_open(attempt: Attempt, timeout: float | None = None) -> Outcome:
-    tried, met = _counts(attempt)
-    doubt = next(filter(None, (attack.doubt for attack in attempt.attacks)), "")
-    if doubt:
-        reason = f"{doubt} among the real numbers"
-    elif attempt.proof is not None:
+def left_open(attempt: Attempt) -> Outcome:
+    outcome = _counted(attempt, Outcome("no counterexample was found"))
+    if doubt := next(filter(None, (attack.doubt for attack in attempt.attacks)), ""):
+        return outcome._replace(reason=f"{doubt} among the real numbers")
+    if attempt.proof is not None:
         what = "its premise" if attempt.question.statement.op == "implies" else "the hypotheses"
         reason = f"the statement follows, but no point that meets {what} was found"
-    else:
-        reason = "no counterexample was found"
-        if attempt.has_sought_proof:
-            reason = f"neither a proof nor a counterexample was found{_obstacle(attempt)}"
-        reason += f"; {met} of the {tried} instances tried met the hypotheses"
-        obstacle = attempt.attacks[0].obstacle
-        reason += f" ({obstacle})" * bool(obstacle and not met)
-    if attempt.mishap:
-        reason += f"; in part of the search, {attempt.mishap}"
-    if timeout is not None:
-        reason = f"timed out after {timeout:g} s: {reason}"
-    outcome = Outcome(Verdict.INCONCLUSIVE, reason, tried=tried, instances=met)
-    outcome = replace(outcome, timed_out=timeout is not None)
-    if attempt.proof is not None and not (attempt.witness or doubt):
         with suppress(Unproved):
-            trusts, how = attempt.question.follows(attempt.proof).trusts, methods(attempt.proof)
-            if_met = Outcome(Verdict.PROVED, f"by {how}", proof=outline(attempt.proof))
-            return replace(outcome, if_met=replace(if_met, trusts=trusts))
-    return replace(outcome, is_exhausted=timeout is None)
+            answer = Answer(attempt.proof, None, None, reason)
+            return _counted(attempt, judged_plain(attempt.question, answer))
+        return outcome._replace(reason=reason)
+    reason, obstacle = outcome.reason, attempt.attacks[0].obstacle
+    if attempt.has_sought_proof:
+        reason = f"neither a proof nor a counterexample was found{_obstacle(attempt)}"
+    reason += f"; {outcome.met} of the {outcome.tried} instances tried met the hypotheses"
+    return outcome._replace(reason=reason + f" ({obstacle})" * bool(obstacle and not outcome.met))
 
 
 def _obstacle(attempt: Attempt) -> str:

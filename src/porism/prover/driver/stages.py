@@ -5,12 +5,17 @@ share, so a longer time limit only ever adds effort at the end.
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from math import inf
 from typing import NamedTuple
 
+from porism.prover.driver import reporting
 from porism.prover.driver.attempt import Attempt
+from porism.prover.driver.decision import Outcome
+from porism.prover.kernel.questions import Question
 from porism.prover.oracles import budget
 from porism.prover.refute.attack import Attack, Find
+from porism.prover.syntax.problem import Problem
 from porism.prover.terms.core import BINDERS
 
 Test = Callable[[Attempt], bool]
@@ -99,3 +104,24 @@ ATTACK = [
 ]
 
 PLANS = {"decide": DECIDE, "attack": ATTACK}
+
+
+class Deciding:
+    """The work on a plain problem."""
+
+    def __init__(self, problem: Problem, plan: str) -> None:
+        self._attempt, self._plan = Attempt(Question(problem)), PLANS[plan]
+
+    def stages(self) -> Iterator[Callable[[], None]]:
+        return (partial(self._run, stage) for stage in self._plan if stage.applies(self._attempt))
+
+    def _run(self, stage: Stage) -> None:
+        with budget.allow(stage.seconds):
+            stage.work(self._attempt)
+        self._attempt.follow_suspects()
+
+    def settled(self) -> Outcome | None:
+        return reporting.settled(self._attempt)
+
+    def left_open(self) -> Outcome:
+        return reporting.left_open(self._attempt)

@@ -3,61 +3,25 @@
 import json
 import pkgutil
 from collections.abc import Mapping
-from dataclasses import replace
 from fractions import Fraction
 from hashlib import sha256
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
 
 from flint import ctx
 
 from porism.prover import kernel
-from porism.prover.driver.decision import Outcome, Verdict
-from porism.prover.driver.outline import methods, outline
-from porism.prover.kernel.questions import Finding, Instance, Question
+from porism.prover.driver.answers import Answer, Reduced, judged
+from porism.prover.driver.decision import Outcome
+from porism.prover.kernel.questions import Instance
 from porism.prover.kernel.theorems import RULES, Step, Theorem, Unproved
 from porism.prover.oracles import budget
 from porism.prover.oracles.facts import Facts
-from porism.prover.refute.explaining import at
 from porism.prover.syntax.problem import Problem
 from porism.prover.terms.core import Term
 
 for _module in pkgutil.iter_modules(kernel.__path__, f"{kernel.__name__}."):
     import_module(_module.name)  # A stored proof may name any rule.
-
-
-class Answer(NamedTuple):
-    """The theorems that settle a question."""
-
-    proof: Theorem | None = None
-    conflict: Theorem | None = None
-    instance: Instance | None = None  # an example beside a proof, and a witness without one
-    explanation: str = ""
-
-    def judged(self, question: Question) -> Finding:
-        if self.conflict is not None:
-            return question.vacuous(self.conflict, self.proof)
-        assert self.instance is not None
-        if self.proof is not None:
-            return question.proved(self.proof, self.instance)
-        return question.refuted(self.instance)
-
-
-def outcome_of(question: Question, answer: Answer) -> Outcome:
-    """The kernel's verdict on the theorems, with words to go with it."""
-    finding = answer.judged(question)
-    verdict, theorem = Verdict(finding.verdict), answer.conflict or answer.proof
-    if theorem is not None:
-        reason = f"by {methods(theorem)}"
-        if verdict is Verdict.VACUOUS:
-            reason = f"these hypotheses cannot all be met: {answer.explanation}"
-        return Outcome(verdict, reason, proof=outline(theorem), trusts=finding.trusts)
-    assert answer.instance is not None
-    point = question.witness(answer.instance.point)
-    reason = at(point) + answer.explanation
-    whole, proof = {**answer.instance.point, **point}, outline(answer.instance.theorem)
-    found = Outcome(verdict, reason, point, proof=proof, trusts=finding.trusts)
-    return replace(found, counterexample=(question.problem, whole))
 
 
 class _Writer:
@@ -96,15 +60,17 @@ class _Writer:
         return list(map(self.data, item)) if isinstance(item, tuple) else item
 
 
-def written(answer: Answer) -> str:
+def written(outcome: Outcome) -> str:
+    if outcome.answer is None:
+        return ""
     writer = _Writer()
-    record = {"answer": writer.data(answer), "terms": writer.terms, "steps": writer.steps}
+    record = {"answer": writer.data(outcome.answer), "terms": writer.terms, "steps": writer.steps}
+    record["instances"] = [outcome.tried, outcome.met]
     return json.dumps(record, separators=(",", ":"))
 
 
-def replayed(text: str) -> Answer:
-    """Raises `Unproved` if the kernel refuses a step, and anything at all on a damaged text."""
-    record, root = json.loads(text), Facts()
+def _replayed(record: dict[str, Any]) -> Answer | Reduced:
+    root = Facts()
     made: dict[str, list[Any]] = {"term": [], "step": []}
 
     def data(item: Any) -> Any:
@@ -120,21 +86,24 @@ def replayed(text: str) -> Answer:
         facts = root.assuming(*(made["term"][i] for i in hypotheses))
         step = Step(facts, RULES[name], *data(arguments))
         made["step"].append(step.close(*(made["step"][i] for i in premises)))
-    proof, conflict, instance, explanation = data(record["answer"])
-    return Answer(
-        proof, conflict, instance and Instance(dict(instance[0]), instance[1]), explanation
-    )
+    return _answer(*data(record["answer"]))
+
+
+def _answer(first: Any, second: Any, third: Any, reason: str) -> Answer | Reduced:
+    if isinstance(first, str):
+        return Reduced(first, second, tuple(_answer(*part) for part in third), str(reason))
+    return Answer(first, second, third and Instance(dict(third[0]), third[1]), str(reason))
 
 
 def rechecked(problem: Problem, text: str, timeout: float) -> Outcome:
+    """Raises `Unproved` if the kernel refuses a step, and anything at all on a damaged text."""
     with budget.allow(timeout), ctx.workprec(64):
-        outcome = outcome_of(Question(problem), replayed(text))
-        met = int(outcome.verdict is not Verdict.VACUOUS)
-        return replace(outcome, record=text, tried=met, instances=met)
+        tried, met = map(int, (record := json.loads(text))["instances"])
+        return judged(problem, _replayed(record))._replace(record=text, tried=tried, met=met)
     raise Unproved("the stored proof took too long")
 
 
 def key_of(problem: Problem, *more: object) -> str:
     writer = _Writer()
-    parts = writer.data((problem.statement, problem.domains, problem.assumptions))
-    return sha256(json.dumps([parts, writer.terms, more]).encode()).hexdigest()
+    parts = writer.data((problem.statement, problem.hypotheses, problem.doubt, *more))
+    return sha256(json.dumps([parts, writer.terms]).encode()).hexdigest()

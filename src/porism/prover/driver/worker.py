@@ -19,7 +19,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
-from porism.prover.driver.decision import Outcome, Verdict
+from porism.prover.driver.decision import Outcome
 
 ENGINE = "porism.prover.driver.engine"
 STARTUP_SECONDS = 120
@@ -77,14 +77,14 @@ def solve(problem: object, timeout: float, *more: object, engine: str = ENGINE) 
     try:
         outcome = worker.ask(engine, problem, timeout, *more)
     except queue.Empty:
-        return Outcome(Verdict.INCONCLUSIVE, f"timed out after {timeout:g} s", timed_out=True)
+        return Outcome(f"timed out after {timeout:g} s", timed_out=True)
     finally:
         if outcome is None:
             worker.kill()
         else:
             _idle.append(worker)
     status = worker.process.returncode
-    return outcome or Outcome(Verdict.INCONCLUSIVE, f"the prover's process died (status {status})")
+    return outcome or Outcome(f"the prover's process died (status {status})")
 
 
 def _take() -> _Worker:

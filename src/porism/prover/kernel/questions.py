@@ -1,8 +1,9 @@
-"""What a problem asks, and which theorems answer it. Every verdict is given here."""
+"""What a plain problem asks, and which theorems answer it."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from porism.prover.kernel.findings import Finding, issued
 from porism.prover.kernel.grammar import COMPLEX
 from porism.prover.kernel.quantifiers import is_value_for
 from porism.prover.kernel.theorems import Theorem, require
@@ -50,15 +51,11 @@ class Instance(NamedTuple):
     theorem: Theorem
 
 
-class Finding(NamedTuple):
-    verdict: str
-    trusts: tuple[str, ...]
-
-
 class Question:
     """The problem in the core of the language, with two real variables for each complex one."""
 
     def __init__(self, problem: Problem) -> None:
+        require(not problem.laws and problem.order is None, "it must be reduced first")
         self.problem = problem
         self.parts = {
             z: (fresh(f"re({z})", *problem.domains), fresh(f"im({z})", *problem.domains))
@@ -170,7 +167,7 @@ class Question:
     def _finding(self, verdict: str, *theorems: Theorem) -> Finding:
         require(verdict == "refuted" or self.real_proofs_apply, "the matrices may be complex")
         oracles = self._oracles.union(*(theorem.trusts for theorem in theorems))
-        return Finding(verdict, ("kernel", *sorted(oracles)))
+        return issued(self.problem, verdict, "kernel", *sorted(oracles))
 
 
 def _require(theorem: Theorem, facts: Facts, *conclusions: Term) -> None:

@@ -1,16 +1,13 @@
-"""The plain statements that a rate comes to. Whatever is chosen, all of them must be proved."""
+"""The plain statements that a rate comes to, for any choice of a constant or a family."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from dataclasses import replace
 
-import sympy
-
-from porism.prover.syntax.from_sympy import Copier
-from porism.prover.syntax.problem import Problem
-from porism.prover.syntax.rates import Asymptotic
-from porism.prover.syntax.substitution import membership, put, symbols_in
+from porism.prover.oracles.reductions import Reduction
+from porism.prover.syntax.problem import Order, Problem
 from porism.prover.terms.core import (
     CONNECTIVES,
+    INFINITY,
+    ONE,
     RELATIONS,
     Sort,
     Term,
@@ -19,105 +16,103 @@ from porism.prover.terms.core import (
     fresh,
     substitute,
     subterms,
+    unknowns,
 )
 from porism.prover.terms.definitions import unfolded
-from porism.prover.terms.logic import NATURALS, REALS, all_of, conjuncts, le, lt, there_is
+from porism.prover.terms.logic import NATURALS, REALS, all_of, conjuncts, eq, span, there_is
+
+Family = tuple[tuple[Term, Term], ...]  # a value for each variable, in terms of one that grows
 
 _OPAQUE = ("apply", "at", "expect", "probability", "any", "sample_mean")
 
 
-class Asked(NamedTuple):
-    statement: Any
-    domains: Mapping[Any, Any]
-    assume: Sequence[Any] = ()
+def order_of(problem: Problem) -> Order:
+    if (order := problem.order) is None:
+        raise TypeError("the statement is no rate")
+    return order
 
 
-class Rate(NamedTuple):
-    """A rate under its hypotheses."""
+def near_the_limit(order: Order, beyond: Term) -> list[Term]:
+    """Each variable is at least `beyond`, or positive and at most its reciprocal."""
+    near = []
+    for x, point in order.limit.items():
+        small = [call("gt", x, 0), call("le", call("mul", beyond, x), 1)]
+        near += [call("ge", x, beyond)] if point is INFINITY else small
+    return near
 
-    order: Asymptotic
-    domains: Mapping[Any, Any]
-    assume: Sequence[Any]
 
-    @property
-    def variables(self) -> list[Any]:
-        found = symbols_in(self.order, *self.assume, *self.domains.values())
-        named = {x.name for x in found}
-        found |= {sympy.Symbol(str(x)) for x in self.domains if str(x) not in named}
-        return sorted(found, key=str)
-
-    def is_fixed(self, x: Any) -> bool:
-        return str(x) in map(str, symbols_in(*self.order.parameters))
-
-    def with_constant(self, constant: Any, beyond: Any) -> list[Asked]:
-        """The rate holds if these do. The last is the bound itself."""
-        chosen = dict.fromkeys(
-            self.order.require_constant("constant", c) for c in (constant, beyond)
+def with_constant(problem: Problem, constant: Term) -> Reduction:
+    """The constant serves as the threshold too."""
+    order = order_of(problem)
+    if substitute(constant, dict.fromkeys(order.parameters, ONE)).free:
+        raise ValueError(f"the constant {constant} depends on more than the statement allows")
+    near = (*problem.assumptions, *near_the_limit(order, constant))
+    bound = substitute(order.bound, {order.constant: constant})
+    is_real = replace(problem, statement=call("member", constant, REALS))
+    conditions = {} if constant.is_number else {is_real: ""}
+    if order.limit:
+        names = " and ".join(map(str, order.limit))
+        conditions[approach(problem)] = (
+            f"the hypotheses were not shown to let {names} approach the limit"
         )
-        real = (sympy.Contains(c, sympy.Reals, evaluate=False) for c in chosen if not c.is_Rational)
-        near = [*self.assume, *self.order.near_the_limit(beyond)]
-        bound = Asked(self.order.with_constant(constant), self.domains, near)
-        return [*(Asked(claim, self.domains, self.assume) for claim in real), bound]
-
-    def completed(self, family: Mapping[Any, Any]) -> tuple[dict[Any, Any], Any]:
-        """A value for every variable, and the one symbol that they are written in."""
-        family = {x: sympy.sympify(value, strict=True) for x, value in family.items()}
-        family = {x: x for x in self.variables if x not in family} | family
-        free = sorted(symbols_in(*family.values()), key=str)
-        if len(free) != 1 or not isinstance(free[0], sympy.Symbol):
-            raise ValueError(
-                "a family gives every variable in terms of one, which goes to infinity; "
-                f"this one leaves {', '.join(map(str, free)) or 'none'} free"
-            )
-        for x, value in family.items():
-            if self.is_fixed(x) and value.has(free[0]):
-                raise ValueError(f"the constant may depend on {x}, so a family must hold it fixed")
-        index = sympy.Symbol(free[0].name)  # The family may be written in a symbol with flags.
-        return {x: value.xreplace({free[0]: index}) for x, value in family.items()}, index
-
-    def along(self, family: Mapping[Any, Any], start: int, pair: tuple[Any, Any]) -> list[Asked]:
-        """The rate fails if these hold: the family is admissible, and the pair's ratio diverges."""
-        family, index = self.completed(family)
-        sets = {str(x): domain for x, domain in self.domains.items()}
-        conditions = [put(h, family) for h in (*self.assume, *self.order.near_the_limit(1))]
-        for x, value in family.items():
-            conditions += membership(x, value, put(sets.get(str(x), sympy.Reals), family))
-        with sympy.evaluate(False):
-            ratio = abs(put(pair[0], family) / put(pair[1], family))
-            inside = sympy.And(*conditions)
-        limits = [*((family[x], point) for x, point in self.order.limit.items()), (ratio, sympy.oo)]
-        tends = (sympy.Eq(sympy.Limit(f, index, sympy.oo), p, evaluate=False) for f, p in limits)
-        return [
-            Asked(inside, {index: sympy.Range(start, sympy.oo)}),
-            *(Asked(t, {}) for t in tends),
-        ]
+    carries = {"proved": "proved"} | ({} if order.limit else {"vacuous": "vacuous"})
+    return Reduction(
+        replace(problem, statement=bound, assumptions=near), carries, conditions, "rates"
+    )
 
 
-def approach(order: Asymptotic, plain: Problem) -> Problem:
+def along(problem: Problem, family: Family, start: int, which: int) -> Reduction:
+    """From `start` on the family meets the hypotheses, and one comparison's ratio diverges."""
+    order, values = order_of(problem), dict(family)
+    if not order.comparisons or problem.laws:
+        raise TypeError("a family refutes BigO, BigOmega or BigTheta, with no random variable")
+    if not all(x.operator.is_variable and x.sort is value.sort for x, value in family):
+        raise ValueError("a family gives each variable a value of its own kind")
+    others = [member for member in problem.domains if member.args[0] not in values]
+    free = unknowns(*values.values(), *(m.args[0] for m in others if m.args[0].op != "family"))
+    if len(free) != 1 or (index := free[0]).op != "var":
+        raise ValueError(
+            "a family gives every variable in terms of one, which goes to infinity; "
+            f"this one leaves {', '.join(sorted(map(str, free))) or 'none'} free"
+        )
+    for x in (x for x in unknowns(*order.parameters) if index in values.get(x, x).free):
+        raise ValueError(f"the constant may depend on {x}, so a family must hold it fixed")
+
+    def tends(term: Term, point: Term) -> Problem:
+        limit = Term("limit", (substitute(term, values), index, INFINITY), "-")
+        return Problem(eq(limit, point), (), ())
+
+    inside = substitute(all_of(*problem.hypotheses, *near_the_limit(order, ONE)), values)
+    admissible = Problem(inside, (call("member", index, span(start, INFINITY)),), ())
+    conditions = [admissible, *(tends(x, point) for x, point in order.limit.items())]
+    f, g = order.comparisons[which]
+    ratio = tends(call("abs", call("mul", f, call("pow", g, -1))), INFINITY)
+    return Reduction(ratio, {"proved": "refuted"}, dict.fromkeys(conditions, ""), "rates")
+
+
+def approach(problem: Problem) -> Problem:
     """That from any point the limit can be approached, with the constant's parameters held fixed.
 
     Else the rate would say nothing. What is not arithmetic on numbers counts as one more variable,
     and a hypothesis that is no relation between numbers is left out.
     """
-    fixed = free_variables(
-        *(Copier().read(x) for x in symbols_in(*order.parameters) if x.is_Symbol)
-    )
-    facts = [f for f in conjuncts(*map(unfolded, plain.hypotheses)) if _is_about_numbers(f)]
+    order = order_of(problem)
+    fixed = free_variables(*order.parameters)
+    facts = [f for f in conjuncts(*map(unfolded, problem.hypotheses)) if _is_about_numbers(f)]
     names: dict[Term, Term] = {}
     for term in subterms(*facts):
         is_mixed = term.op != "ite" and any(arg.sort is not Sort.NUMBER for arg in term.args)
         if term.sort is Sort.NUMBER and (term.op in _OPAQUE or term.bound or is_mixed):
             names[term] = fresh(f"y{len(names)}", *facts)
     facts = [substitute(fact, names) for fact in facts]
-    far, limits = fresh("N", *facts), {Copier().read(x): p for x, p in order.limit.items()}
-    near = (
-        le(far, x) if p is sympy.oo else all_of(lt(0, x), le(x * far, 1)) for x, p in limits.items()
-    )
-    moving = list(limits)
+    far = fresh("N", *facts, *order.limit)
+    moving = list(order.limit)
     for x in moving:
         linked = free_variables(*(fact for fact in facts if x in fact.free))
         moving += (y for y in linked if y not in moving and y not in fixed)
-    claim = all_of(*(fact for fact in facts if fact.free.intersection(moving)), *near)
+    claim = all_of(
+        *(fact for fact in facts if fact.free.intersection(moving)), *near_the_limit(order, far)
+    )
     for x in reversed(moving):
         claim = there_is(claim, x, REALS)
     return Problem(claim, (call("member", far, NATURALS),), tuple(facts))

@@ -38,6 +38,7 @@ LENGTHS = (2, 3, 60, 1, 4, 8, 2, 3, 16, 2, 3, 4, 6, 120, 1, 2, 3, 5, 12, 30)
 SMALL_EFFORT = 80_000
 CLIMBING_EFFORT = 300_000
 SHRINKING_EFFORT = 150_000
+AIMING_EFFORT = 6_000  # for one instance
 SHRINKING_SECONDS = 2.0
 # So many points may be proposed as examples, and so many whose hypotheses only a proof can confirm.
 PROPOSALS = 4
@@ -119,6 +120,7 @@ class Attack:
     def _with_effort(
         self, effort: int, instances: Iterable[Instance], *, gently: bool
     ) -> Iterator[Find]:
+        effort *= 3 if self.goal.has_matrices else 1  # Each entry counts as an operation.
         self._effort.left, self._judge.closer_looks, self._affordable = effort, 0, effort // 8
         with suppress(Exhausted):
             for instance in instances:
@@ -143,8 +145,8 @@ class Attack:
                 instance = self._fresh(goal, self._within_means(longest), plainly=turn < 4)
             goal = instance.goal
             if turn % 3 == 2 and goal.may_fail and "mean" not in goal.statement.ops:
-                passes = 1 if "solution" in goal.statement.ops else 2
-                Mender(instance).mend([*goal.constraints, negate(goal.statement)], passes)
+                with self._effort.at_most(AIMING_EFFORT):
+                    Mender(instance).mend([*goal.constraints, negate(goal.statement)], passes=2)
             yield instance
             is_done = not goal.may_fail and self._proposed[True, False] > 0
             if is_done or not (goal.variables or self.goal.dimensions):

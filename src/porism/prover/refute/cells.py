@@ -3,8 +3,8 @@
 An entry is drawn when it is first read, so nothing needs to know how long a family is.
 """
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
@@ -48,7 +48,7 @@ _DEAR = {"norm": 30, "root": 60, "integral": 4000, "endless": 300}
 
 
 class Exhausted(Exception):
-    """One instance has taken all the effort that was left, and the overdraft."""
+    """An evaluation has taken all the effort that it may."""
 
 
 @dataclass
@@ -57,6 +57,17 @@ class Effort:
 
     left: int
     random: Random = field(default_factory=lambda: Random(0))
+    floor: int = -OVERDRAFT
+
+    @contextmanager
+    def at_most(self, operations: int) -> Iterator[None]:
+        """Run the block, and leave it early once it has taken so many."""
+        before, self.floor = self.floor, max(self.floor, self.left - operations)
+        try:
+            with suppress(Exhausted):
+                yield
+        finally:
+            self.floor = before
 
 
 class _Counting(Evaluator):
@@ -64,7 +75,7 @@ class _Counting(Evaluator):
 
     def compute(self, term: Term) -> Any:
         self.effort.left -= 1
-        if self.effort.left < -OVERDRAFT:
+        if self.effort.left < self.effort.floor:
             raise Exhausted
         value = super().compute(term)
         if term.op == "pow" and isinstance(value, fmpq):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from porism.prover.oracles.chance.expectations import Expectations, law_on, outcomes_of
 from porism.prover.oracles.chance.polynomials import Beyond
+from porism.prover.oracles.reductions import Reduction
 from porism.prover.syntax.problem import MAX_SIZE, Problem, values_in
 from porism.prover.terms.core import (
     TRUE,
@@ -20,10 +21,32 @@ from porism.prover.terms.core import (
 from porism.prover.terms.logic import REALS, all_of, any_of, eq, integer, le, lt
 
 
+def by_linearity(problem: Problem, points: int) -> Reduction:
+    """Hypotheses on expectations need a law that meets them. It is sought on so many points."""
+    general, is_exact = lowered(problem)
+    given = replace(problem, statement=eq(0, 0))
+    verdicts, conditions = ["vacuous", "proved", *["refuted"] * is_exact], {}
+    if not (is_exact or lowered(given, count_values=False)[1]):
+        verdicts = ["proved" if points else "vacuous"]
+        gap = "the statement follows, but no law that meets the hypotheses was found"
+        conditions = {lowered(on_points(given, points))[0]: gap} if points else {}
+    return Reduction(
+        general, {verdict: verdict for verdict in verdicts}, conditions, "expectations"
+    )
+
+
+def on_a_law(problem: Problem, samples: int) -> Reduction:
+    """Where every expectation is exact, a counterexample is a real one."""
+    special, is_exact = lowered(sized(on_points(problem, 2), samples), disjoint_events=True)
+    return Reduction(special, {"refuted": "refuted"} if is_exact else {}, {}, "expectations")
+
+
 def lowered(
     problem: Problem, disjoint_events: bool = False, *, count_values: bool = True
 ) -> tuple[Problem, bool]:
     """The problem in numbers alone, and whether it says exactly what the original does."""
+    if problem.order is not None:
+        raise TypeError("a rate is reduced first")
     laws, given = problem.law_of, (problem.statement, *problem.hypotheses)
     expectations = Expectations(laws, *given, disjoint_events=disjoint_events)
     statement, *assumptions = map(expectations.lowered, (problem.statement, *problem.assumptions))

@@ -1,0 +1,15 @@
+"""What a rate, or a statement about random variables, comes to."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from porism.prover.syntax.problem import Problem
+
+
+class Reduction(NamedTuple):
+    """Once each condition is proved, a verdict on `main` carries over to the whole."""
+
+    main: Problem
+    carries: Mapping[str, str]
+    conditions: Mapping[Problem, str]  # each with what to say if it is not proved
+    trusts: str
