@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from porism.checks.calculation import Calculation
-from porism.plugin.scripts import certificates
+from porism.plugin.scripts.quoting import checking
 from tests.recheck.examples import EXAMPLES, example
 
 PERSONAL = """
@@ -137,11 +137,12 @@ def test_a_calculation_is_sent_as_its_source_unless_the_report_is_anonymous(suit
         "n = 1681",
         "the divisors: [1, 41, 1681]",
         "their number: 3",
-        "What fails: their number is 3, and the statement needs = 2",
+        "What fails: the count",
+        "It fails because it needs 3 = 2",
         "This script does not settle that n has this form.",
     ]
     at_a_prime = script.read_text(encoding="utf-8").replace("1681", "1601")
-    assert "the comparison holds" in python("-c", at_a_prime).stderr
+    assert "the statement holds" in python("-c", at_a_prime).stderr
 
     assert suite.run("--claims-anonymous").ret == 0
     assert not script.exists()
@@ -180,9 +181,11 @@ def test_a_calculation_that_could_not_be_sent_is_refused(steps, n, message):
 def test_a_script_with_its_checkers_needs_no_package_and_rejects_a_forgery(tmp_path):
     script = tmp_path / "script.py"
     documents = [example(kind) for kind in EXAMPLES]
-    script.write_text(certificates.script(list(map(json.dumps, documents)), ""), encoding="utf-8")
+    script.write_text(
+        next(checking(list(map(json.dumps, documents)), "").texts()), encoding="utf-8"
+    )
     assert python("-I", "-S", script).stdout.count("Established:") == len(documents)
 
     forged = example("psd-decomposition") | {"instance": {"matrix": [["2", "3"], ["3", "2"]]}}
-    script.write_text(certificates.script([json.dumps(forged)], ""), encoding="utf-8")
+    script.write_text(next(checking([json.dumps(forged)], "").texts()), encoding="utf-8")
     assert "Rejected" in python("-I", "-S", script).stderr

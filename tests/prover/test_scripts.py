@@ -7,7 +7,7 @@ import pytest
 from sympy import Interval, Naturals, Naturals0, Symbol, exp
 
 from porism.language import Chance, ForAll
-from porism.plugin.scripts.statement import script
+from porism.plugin.scripts.statement import program
 from porism.prover.driver.engine import settle
 from porism.prover.syntax.problem import read_problem
 from tests.language import theorems as paper
@@ -17,7 +17,7 @@ from tests.language.theorems import A, B, V, W, d, edge, eps, i, k, lam, n, x
 def written(statement, assume=(), domains=None):
     outcome = settle(read_problem(statement, domains, list(assume)), 60)
     assert outcome.verdict == "refuted", outcome.reason
-    return script(*outcome.counterexample)
+    return program(*outcome.counterexample).confirmed()
 
 
 def run(text, *flags):

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from porism.ledger.records import Ledger
-from porism.plugin.scripts import certificates as bundle
 from porism.plugin.scripts.keeper import kept
 from porism.report.counterexample import counterexample_of, paragraph
 from porism.report.standing import chapters
@@ -21,7 +20,10 @@ def scripts(ledger: Ledger, certificates: Mapping[str, str], run_directory: Path
         body = kept(claim.id, example.item, run_directory)
         names = dict.fromkeys(filter(None, (item.certificate for item in example.case.evidence)))
         if body is None and names:
-            body = bundle.script([certificates[name] for name in names], example.item.summary())
+            from porism.plugin.scripts.quoting import checking  # It loads sympy.
+
+            texts = [certificates[name] for name in names]  # Their checkers have accepted them.
+            body = next(checking(texts, example.item.summary()).texts())
         if body is not None:
             lines = textwrap.wrap(
                 paragraph(claim, example, papers[claim.paper], has_script=True), 98

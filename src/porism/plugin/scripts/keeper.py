@@ -1,13 +1,19 @@
 """Only the process that ran a check has the statement and its values, so it writes the script."""
 
 from collections.abc import Generator
+from contextlib import suppress
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pytest
 
 from porism.files import Shelf
 from porism.ledger.evidence import Covers, Evidence, Outcome
+
+if TYPE_CHECKING:
+    from porism.checks.trial import Trial
 
 
 class ScriptKeeper:
@@ -18,18 +24,27 @@ class ScriptKeeper:
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
         from porism.plugin.cases import claim_of
         from porism.plugin.runner import TRIAL
-        from porism.plugin.scripts.statement import script_for
 
         try:
             return (yield)
         finally:
-            trial = item.stash.get(TRIAL, None)
-            may_quote = not item.config.getoption("claims_anonymous")
-            for found in filter(_may_refute, trial.evidence) if trial else ():
-                if trial and (
-                    text := script_for(trial, found, self._confirmed, may_quote=may_quote)
-                ):
-                    _path(claim_of(item).id, found, self._directory).write_text(text, "utf-8")
+            if trial := item.stash.get(TRIAL, None):
+                may_quote = not item.config.getoption("claims_anonymous")
+                for found in filter(_may_refute, trial.evidence):
+                    if text := self._script(trial, found, may_quote=may_quote):
+                        _path(claim_of(item).id, found, self._directory).write_text(text, "utf-8")
+
+    def _script(self, trial: "Trial", evidence: Evidence, *, may_quote: bool) -> str | None:
+        """Only one that ran is handed out. `may_quote` lets it hold the author's own source."""
+        from porism.plugin.scripts import quoting, statement
+
+        own = quoting.calculations(trial, evidence) if may_quote else ()
+        # Python refuses to print an integer of thousands of digits, with a ValueError.
+        with suppress(ValueError, RecursionError, NotImplementedError):
+            for program in chain(statement.programs(trial, evidence), own):
+                if text := program.confirmed(self._confirmed):
+                    return text
+        return None
 
 
 def kept(claim: str, evidence: Evidence, run_directory: Path) -> str | None:

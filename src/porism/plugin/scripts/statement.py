@@ -1,16 +1,8 @@
-"""A statement at the values where it fails, as a program that computes both sides again.
+"""A statement at the values where it fails, as a program that computes both sides again."""
 
-It is in fractions if that is enough, and else in sympy. Only a script that ran is handed out.
-"""
-
-import re
-import subprocess
-import sys
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from hashlib import sha256
-from importlib.resources import files
 from typing import Any
 
 import sympy
@@ -20,9 +12,8 @@ from porism.checks.formulas import Values, shown, with_sizes
 from porism.checks.points import Point
 from porism.checks.trial import Trial
 from porism.declare.statement import Statement
-from porism.files import Shelf
 from porism.ledger.evidence import Evidence
-from porism.plugin.scripts import calculation
+from porism.plugin.scripts.program import RESERVED, Program
 from porism.plugin.scripts.python import Writer
 from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.values import Truth, Undefined, Unknown, fraction
@@ -35,72 +26,18 @@ from porism.prover.terms.logic import for_all, implies
 from porism.prover.terms.meanings import membership
 from porism.prover.terms.shapes import explicit
 
-SECONDS_TO_CONFIRM = 30
-MAX_CHARACTERS = 200_000
 MAX_STEPS = 500_000
-
-
-def _helpers(name: str) -> dict[str, str]:
-    sources = files(__package__).joinpath(name).read_text("utf-8").split("\n\n")
-    return {source.split("(")[0].removeprefix("def "): source.strip() for source in sources}
-
-
-_IN_FRACTIONS = _helpers("in_fractions.txt")
-_IN_SYMPY = _IN_FRACTIONS | _helpers("in_sympy.txt")
-_MODULES = ("functools", "itertools", "math", "sympy", "sys")
-_OWN = ("Q", "Undefined", "last", "statement", "hypotheses", "text", "met", "left", "right")
-_CLOSING = """\
-sys.stdout.reconfigure(errors="backslashreplace")
-{values}
-for text, met in hypotheses:
-    assert met(), f"this hypothesis fails: {{text}}"
-    print("This hypothesis holds:", text)
-{left_out}
-"""
-_FAILURE = """\
-try:
-    assert not statement(), "the statement holds"
-except Undefined as what:
-    print("The statement is false, since this is undefined:", what)
-else:
-    print("The statement is false:", {text!r})
-    if last:
-        left, relation, right, where = last
-        at = "".join(f"at {{x}} = {{value}}, " for x, value in where.items())
-        print(f"It fails because {{at}}it needs {{brief(left)}} {{relation}} {{brief(right)}}")
-        if not isinstance(left, list):
-            print(f"which is about {{float(left):.12g}} {{relation}} {{float(right):.12g}}")
-"""
 _BEYOND = "This script leaves to Porism what no finite computation does: "
 
 Known = Mapping[Term, Any]  # a term, or what the evaluator takes
 
 
-def script_for(
-    trial: Trial, evidence: Evidence, confirmed: Shelf | None, *, may_quote: bool
-) -> str | None:
-    """`may_quote` says whether it can hold the author's own source."""
-    # Python refuses to print an integer of thousands of digits, with a ValueError.
-    with suppress(ValueError, RecursionError, NotImplementedError):
-        for problem, known in _counterexamples(trial, evidence):
-            if text := script(problem, known, confirmed):
-                return text
-        for found, steps, claimed in trial.calculations if may_quote else ():
-            if found is evidence and found.comparison is not None:
-                text = calculation.script(steps, found.comparison.relation, claimed)
-                if len(text) <= MAX_CHARACTERS and _confirms(text, confirmed):
-                    return text
-    return None
+def programs(trial: Trial, evidence: Evidence) -> Iterator[Program]:
+    return (program(*pair) for pair in _counterexamples(trial, evidence))
 
 
-def script(problem: Problem, known: Known, confirmed: Shelf | None = None) -> str | None:
-    body = _Program(problem, known).body()
-    ways = [(_IN_FRACTIONS, "fractions import Fraction"), (_IN_SYMPY, "sympy import Rational")]
-    for helpers, number_type in ways["sympy." in body :]:
-        text = f"{_preamble(body, helpers, number_type)}\n\n{body}\n"
-        if len(text) <= MAX_CHARACTERS and _confirms(text, confirmed):
-            return text
-    return None
+def program(problem: Problem, known: Known) -> Program:
+    return _AtValues(problem, known).program()
 
 
 def _counterexamples(trial: Trial, evidence: Evidence) -> Iterator[tuple[Problem, Known]]:
@@ -127,9 +64,9 @@ def _given(claim: Statement, at: Values) -> Iterator[tuple[Problem, Known]]:
     yield problem, known
 
 
-class _Program:
+class _AtValues:
     def __init__(self, problem: Problem, known: Known) -> None:
-        self.write = Writer([*_IN_SYMPY, *_MODULES, *_OWN])
+        self.write = Writer(RESERVED)
         self.problem, self.values = problem, {x: _as_term(v) for x, v in known.items()}
         self.statement = self._opened(to_core(problem.statement))
         self.hypotheses = {str(h): to_core(_as_shown(h)) for h in problem.hypotheses}
@@ -193,29 +130,23 @@ class _Program:
     def _plain(self, *values: Any) -> str:
         return ", ".join(self.write(_as_term(value)) for value in values)
 
-    def body(self) -> str:
+    def program(self) -> Program:
         values = {x: self._value(x) for x in self.variables}
         hypotheses = {
             text: self._computed(h) for text, h in self.hypotheses.items() if h is not TRUE
         }
         statement = self._computed(self.statement)
-        checked = (f"    ({text!r}, lambda: {h}),\n" for text, h in hypotheses.items() if h)
         left_out = [f"{_BEYOND}{text} holds" for text, h in hypotheses.items() if not h]
-        if statement is None:
-            left_out.append(f"{_BEYOND}{self.problem.statement} is false")
-        closing = _CLOSING.format(
-            values="\n".join(line for _, line in values.values() if line),
-            left_out="".join(f"print({line!r})\n" for line in left_out),
+        left_out += [f"{_BEYOND}{self.problem.statement} is false"] * (statement is None)
+        assignments = (_wrapped(f"{self.write.name(x)} = {v}") for x, (v, _) in values.items())
+        return Program(
+            definitions=[*self.write.definitions.values(), "\n".join(assignments)],
+            printing=[line for _, line in values.values() if line],
+            hypotheses={text: h for text, h in hypotheses.items() if h},
+            statement=statement or "",
+            failure=f"The statement is false: {_cut(str(self.problem.statement))}",
+            remarks=left_out,
         )
-        parts = [
-            *self.write.definitions.values(),
-            "\n".join(_wrapped(f"{self.write.name(x)} = {v}") for x, (v, _) in values.items()),
-            f"hypotheses = [\n{''.join(checked)}]",
-            *([f"def statement():\n    return {statement}"] if statement else []),
-            closing
-            + (_FAILURE.format(text=_cut(str(self.problem.statement))) if statement else ""),
-        ]
-        return "\n\n".join(filter(None, parts)).rstrip()
 
 
 def _as_term(value: Any) -> Any:
@@ -255,19 +186,6 @@ def _recording(family: Any, table: dict[Any, Any]) -> Callable[..., Any]:
     return read
 
 
-def _preamble(body: str, helpers: Mapping[str, str], number_type: str) -> str:
-    def used(names: Iterable[str], ending: str) -> list[str]:
-        text = "\n".join([body, *sources])
-        return [name for name in names if re.search(rf"(?<![\w.]){name}{ending}", text)]
-
-    sources: list[str] = []
-    while (wanted := [helpers[name] for name in used(helpers, r"\(")]) != sources:
-        sources = wanted
-    imports = [*(f"import {name}" for name in used(_MODULES, r"\.")), f"from {number_type} as Q"]
-    state = "last = []  # the last comparison that was made"
-    return "\n\n".join(["\n".join(imports), state, "class Undefined(Exception): ...", *sources])
-
-
 def _wrapped(line: str) -> str:
     lines = textwrap.wrap(line, 96, break_long_words=False, break_on_hyphens=False)
     return "\n    ".join(lines) if "= entries(" in line else line
@@ -275,23 +193,3 @@ def _wrapped(line: str) -> str:
 
 def _cut(text: str) -> str:
     return textwrap.shorten(text, 600, placeholder=" …")
-
-
-def _confirms(text: str, confirmed: Shelf | None) -> bool:
-    """sympy may fail or hang where the prover did not."""
-    key = sha256(f"{sympy.__version__} {text}".encode()).hexdigest()
-    if confirmed is not None and confirmed.get(key) == "true":
-        return True
-    try:
-        subprocess.run(
-            [sys.executable, "-"],
-            input=text.encode(),
-            capture_output=True,
-            check=True,
-            timeout=SECONDS_TO_CONFIRM,
-        )
-    except (OSError, subprocess.SubprocessError):
-        return False
-    if confirmed is not None:
-        confirmed.put(key, "true")
-    return True
