@@ -1,26 +1,28 @@
-"""Proofs about integer variables: finitely many cases, residues, and induction."""
+"""Induction on an integer variable: about numbers, families or the iterates of a method."""
 
 import math
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
+from itertools import combinations
+from typing import NamedTuple
 
-from porism.prover.kernel import arithmetic, logic, ranges
+from porism.prover.kernel import logic, ranges
 from porism.prover.kernel.logic import has_value
-from porism.prover.kernel.theorems import Theorem, Unproved, require
+from porism.prover.kernel.theorems import Step, Theorem, Unproved, require
 from porism.prover.oracles.boxes import bounding_box
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.intervals import EVERYTHING
-from porism.prover.oracles.ratios import canonical, summands
+from porism.prover.oracles.ratios import canonical
+from porism.prover.search import invariants
 from porism.prover.search.calculus import boundaries
 from porism.prover.search.closing import as_equation, value_of
 from porism.prover.search.direct import directly
-from porism.prover.search.equations import by_substituting, without
+from porism.prover.search.families.numbers import atoms
 from porism.prover.search.prover import Prover
 from porism.prover.search.sums import extended
 from porism.prover.terms.core import (
     ZERO,
     Term,
-    call,
     free_variables,
     fresh,
     number,
@@ -28,106 +30,98 @@ from porism.prover.terms.core import (
     subterms,
 )
 from porism.prover.terms.definedness import holds
-from porism.prover.terms.logic import any_of, eq, integer, le, lt
+from porism.prover.terms.logic import REALS, eq, le
+from porism.prover.terms.shapes import has_matrices
 
-MAX_POINTS = 20_000
-MAX_CASES = 32
 _GROWING = ("sum", "product", "recur", "exp", "pow", "gamma", "binomial", "fibonacci", "sin", "cos")
 
 
-def _finite_range(facts: Facts, n: Term) -> range | None:
-    low, high = bounding_box(facts).get(n, EVERYTHING)
-    is_finite = facts.is_integer(n) and high - low < MAX_POINTS and abs(low) < 1e15
-    return range(int(low), int(high) + 1) if is_finite else None
-
-
-def by_enumeration(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
-    spans = {n: span for n in free_variables(goal) if (span := _finite_range(facts, n))}
-    if len(spans) == len(goal.free) and math.prod(map(len, spans.values())) <= MAX_POINTS:
-        try:
-            return prover.apply(facts, arithmetic.enumeration, goal)
-        except arithmetic.FailsAt as failure:
-            prover.suspects.append(failure.point.copy)
-    for n, span in spans.items():
-        if len(span) <= MAX_CASES:
-            cases = [eq(n, k) for k in span]
-            prover.only(directly).prove(facts, any_of(*cases))
-            return prover.apply(facts, logic.cases, goal, *cases, depth=depth)
-    raise Unproved("the cases are too many")
-
-
-def by_residues(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
-    """Write n as m*q + r, where that makes a floor or a sign computable."""
-    for term in subterms(goal):
-        if term.op in ("floor", "integer", "parity"):
-            parts = summands(term.args[0] / (2 if term.op == "parity" else 1))
-            for n in filter(facts.is_integer, free_variables(term)):
-                modulus = math.lcm(*(c.denominator for c, m in parts if n in m.free))
-                if 1 < modulus <= MAX_CASES:
-                    return _in_residues(prover, facts, goal, n, modulus, depth - 1)
-    raise Unproved("no residue matters")
-
-
-def _in_residues(
-    prover: Prover, facts: Facts, goal: Term, n: Term, modulus: int, depth: int
-) -> Theorem:
-    q, quotient = fresh("q", goal, *facts.formulas), call("floor", n / modulus)
-    cases = [eq(n, modulus * q + r) for r in range(modulus)]
-    named = prover.no_facts.assuming(integer(n), eq(q, quotient))
-    whole = facts.assuming(integer(n), prover.prove(named, integer(q)).conclusion)
-    prover.prove(named, any_of(*cases))
-    for case in cases:
-        there = whole.assuming(case)
-        equation, known = (
-            prover.prove(there, case),
-            map(partial(prover.prove, there), whole.formulas),
-        )
-        smaller = without(prover, there, equation, list(known))
-        by_substituting(prover, there, goal, depth, equation, smaller)
-    given = whole.assuming(eq(q, quotient))
-    prover.discharge(
-        facts.assuming(eq(q, quotient)), prover.apply(given, logic.cases, goal, *cases)
-    )
-    return prover.apply(facts, logic.let, goal, q, quotient)
+class _Plan(NamedTuple):
+    claim: Term  # about the variable of the induction
+    start: Term
+    bases: int = 1
 
 
 def by_induction(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
-    """The goal holds at each integer from a lower bound of n up to n itself."""
-    for n in filter(facts.is_integer, free_variables(goal)):
-        if _is_recursive(goal, n):
-            low = bounding_box(facts).get(n, EVERYTHING)[0]
-            starts = [number(int(low))] if math.isfinite(low) else []
-            starts += [b for b in boundaries(facts, n) if b.free and facts.is_integer(b)]
-            for start in (start for start in starts if facts.knows(holds(le(start, n)))):
-                for bases in (1, 2) if "fibonacci" in goal.ops or depth > 2 else (1,):
-                    with suppress(Unproved):
-                        return _induct(prover, facts, goal, n, start, bases, depth - 1)
+    """A claim holds at each integer from a lower bound of n up to n, and there gives the goal."""
+    m = fresh("m", goal, *facts.formulas)
+    # A step about families or matrices is dear, and gains little from depth.
+    depth = 1 if has_matrices(goal) else min(depth, 2) if "apply" in goal.ops else depth
+    for n in filter(facts.is_integer, _counters(facts, goal)):
+        for plan in _plans(prover, facts, goal, n, m, depth):
+            if facts.knows(holds(le(plan.start, n))):
+                with suppress(Unproved):
+                    # The last link is the likeliest to fail, and the cheapest to try.
+                    if (final := substitute(plan.claim, {m: n})) is not goal:
+                        prover.prove(facts.assuming(final), goal)
+                    found = _induct(prover, facts, plan, n, m, depth - 1)
+                    return found if final is goal else prover.apply(facts, logic.have, goal, final)
     raise Unproved("no induction succeeds")
 
 
-def _is_recursive(goal: Term, n: Term) -> bool:
-    return any(
-        n in term.free and not (term.op == "pow" and term.args[1].is_number)
-        for term in subterms(goal)
-        if term.op in _GROWING
+def looks_back(facts: Facts, goal: Term) -> bool:
+    """Whether a term does so: through a recurrence, a partial sum or a running product."""
+    ranged = [t for t in atoms(goal) if t.op in ("sum", "product")]
+    inner = ((t, u) for t in ranged for u in atoms(t.args[0]) if u.op != "apply")
+    has_partial_sum = any(t.args[1] in u.args[3].free for t, u in inner)
+    is_mean = any(t.op == "pow" and t.args[0] in ranged for t in subterms(goal))
+    return (
+        has_partial_sum or ("product" in goal.ops and not is_mean) or any(_recurring(facts, goal))
     )
 
 
-def _induct(
-    prover: Prover, facts: Facts, goal: Term, n: Term, start: Term, bases: int, depth: int
-) -> Theorem:
-    m = fresh("m", goal, *facts.formulas)
-    claim = substitute(goal, {n: m})
-    for k in range(bases):
-        prover.prove(facts.assuming(le(start + k, n)), substitute(goal, {n: start + k}), depth)
-    earlier = (substitute(goal, {n: m - k}) for k in range(bases))
-    step = facts.assuming(integer(m), le(start + (bases - 1), m), lt(m, n), *earlier)
-    following, equations = substitute(goal, {n: m + 1}), []
-    for term in subterms(claim):
+def _recurring(facts: Facts, goal: Term) -> Iterator[Term]:
+    read = [t for t in subterms(goal, inside=True) if t.op == "apply"]
+    for fact in (fact for fact in facts.formulas if fact.op == "forall"):
+        pairs = combinations((e for e in subterms(fact, inside=True) if e.op == "apply"), 2)
+        names = {a.name for a, b in pairs if a.name == b.name and fact.args[1] in a.free | b.free}
+        yield from (entry for entry in read if entry.name in names and fact.args[2] is not REALS)
+
+
+def _counters(facts: Facts, goal: Term) -> list[Term]:
+    """The variables that end a range or index a recurrence, or with which a number grows."""
+    nodes, places = list(subterms(goal)), list(_recurring(facts, goal))
+    places += (end for t in nodes if t.op in ("sum", "product", "msum") for end in t.args[2:])
+    places += (t.args[-1] for t in nodes if t.op in ("iterate", "mpow"))
+    if not has_matrices(goal) and "apply" not in goal.ops:
+        places += (
+            t for t in nodes if t.op in _GROWING and not (t.op == "pow" and t.args[1].is_number)
+        )
+    return [n for n in free_variables(*places) if n in goal.free]
+
+
+def _plans(
+    prover: Prover, facts: Facts, goal: Term, n: Term, m: Term, depth: int
+) -> Iterator[_Plan]:
+    general, low = substitute(goal, {n: m}), bounding_box(facts).get(n, EVERYTHING)[0]
+    starts = [number(int(low))] if math.isfinite(low) else []
+    if has_matrices(goal, *facts.formulas):  # A far base would take its steps one by one.
+        yield from (_Plan(*found) for found in invariants.of_iterates(general, m))
+        yield from (_Plan(general, start if start.value < 2 else number(2)) for start in starts)
+        return
+    if "apply" in goal.ops:  # One step earlier, its ranges are empty.
+        starts = [start + shift for start in starts for shift in (-1, 0)]
+        for claim in invariants.with_last_terms(goal):
+            if prover.models.allow(facts, claim):
+                yield from (_Plan(substitute(claim, {n: m}), start) for start in starts)
+    starts += [b for b in boundaries(facts, n) if b.free and facts.is_integer(b)]
+    bases = (1, 2) if "fibonacci" in goal.ops or depth > 2 else (1,)
+    yield from (_Plan(general, start, count) for start in starts for count in bases)
+
+
+def _induct(prover: Prover, facts: Facts, plan: _Plan, n: Term, m: Term, depth: int) -> Theorem:
+    """The tactics for families and for matrices take the last term off a sum themselves."""
+    claim, start, bases = plan
+    is_plain = "apply" not in claim.ops and not has_matrices(claim)
+    *first, following = Step(facts, logic.induction, claim, m, start, n, bases).needs[3:]
+    for base, given in first:
+        prover.prove(facts.assuming(*given), base, depth if is_plain else 0)
+    step, equations = facts.assuming(*following.given), []
+    for term in subterms(claim) if is_plain else ():
         if term.op in ("sum", "product") and m in term.free - term.args[0].free:
             with suppress(Unproved):
                 equations.append(_one_step_on(prover, step, term, substitute(term, {m: m + 1})))
-    goals = [following]
+    goals = [following.goal]
     for equation in equations:
         goals.append(substitute(goals[-1], {equation.conclusion.args[0]: value_of(equation)}))
     prover.prove(step, goals[-1], depth)

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
+from porism.prover.kernel import ranges
 from porism.prover.oracles import budget
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.lemmas import is_opaque
+from porism.prover.oracles.ratios import canonical
 from porism.prover.search import (
     bounds,
     calculus,
+    cases,
     closing,
     direct,
     equations,
@@ -22,7 +25,10 @@ from porism.prover.search import (
     tables,
 )
 from porism.prover.search.families import tactics as families
+from porism.prover.search.families.numbers import atoms
 from porism.prover.search.matrices import tactics as matrices
+from porism.prover.search.matrices.atoms import MATRIX_RELATIONS, is_about_numbers
+from porism.prover.search.matrices.sums import by_averaging
 from porism.prover.search.polynomials import tactics as polynomials
 from porism.prover.search.polynomials.tangents import by_tangents
 from porism.prover.search.prover import THOROUGH_PATIENCE, Closer, Prover, Tactic
@@ -61,8 +67,9 @@ _METHODS = {
     "bounds": "bounds on terms",
     "families": "lemmas on sums and maxima",
     "matrices": "rewriting and matrix inequalities",
+    "cases": "cases",
     "examples": "likely witnesses",
-    **dict.fromkeys(("induction", "recurrences", "recursions", "iterates"), "induction"),
+    **dict.fromkeys(("induction", "recursions"), "induction"),
 }
 
 
@@ -96,7 +103,7 @@ def tactics(prover: Prover, facts: Facts, goal: Term, depth: int) -> Iterator[Ta
     if goal.op == "exists":
         yield examples.by_examples
     if has_matrices(goal, *facts.formulas):
-        yield from matrices.tactics(facts, goal, depth)
+        yield from _on_matrices(facts, goal, depth)
         if not matrices.leaves_to_others(prover, goal):
             return
     if goal.ops & {"oo", "same"}:
@@ -104,7 +111,7 @@ def tactics(prover: Prover, facts: Facts, goal: Term, depth: int) -> Iterator[Ta
     if goal.op == "exists":
         yield examples.by_contradiction
     if (goal.op in RELATIONS or goal is FALSE) and families.concerns_families(facts, goal):
-        yield from families.tactics(facts, goal, depth)
+        yield from _on_families(facts, goal, depth)
         if families.is_only_for_families(goal) and prover.patience < THOROUGH_PATIENCE:
             return
     elif goal.op == "or" and families.is_only_for_families(goal):
@@ -131,6 +138,34 @@ def tactics(prover: Prover, facts: Facts, goal: Term, depth: int) -> Iterator[Ta
         yield from _in_steps(prover, facts, goal, depth)
 
 
+def _on_families(facts: Facts, goal: Term, depth: int) -> Iterator[Tactic]:
+    ranged = (t for t in atoms(goal) if t.op in ("sum", "product") and "oo" not in t.ops)
+    if "derivative" in goal.ops or any(canonical(ranges.length(t)).is_number for t in ranged):
+        yield closing.by_closed_forms
+    if depth > 0 and induction.looks_back(facts, goal):
+        yield families.by_linear_lemmas
+        yield from (induction.by_induction, families.by_families)
+    else:
+        yield from (families.by_families, induction.by_induction)[: 1 + (depth > 0)]
+
+
+def _on_matrices(facts: Facts, goal: Term, depth: int) -> Iterator[Tactic]:
+    if not has_matrices(goal):
+        yield direct.directly
+    if goal.op == "defined" and goal.args[0].op in ("sum", "msum"):
+        yield quantifiers.by_spelling_out
+    elif matrices.undecided(facts):
+        yield matrices.by_cases_of_a_fact
+    elif goal.op == "or" and not is_about_numbers(goal):
+        yield rearranging.by_alternatives
+    elif goal.op != "exists":
+        yield matrices.by_algebra
+        if goal.op in (*RELATIONS, *MATRIX_RELATIONS) and depth > 0:
+            yield from [by_averaging] * (goal.op == "le")
+            yield induction.by_induction
+        yield from [rearranging.by_alternatives] * (goal.op == "or" and goal is not FALSE)
+
+
 def _with_certificates(prover: Prover, facts: Facts, goal: Term) -> Iterator[Tactic]:
     if prover.samples.allow(facts, goal):
         yield by_tangents
@@ -142,9 +177,9 @@ def _in_steps(prover: Prover, facts: Facts, goal: Term, depth: int) -> Iterator[
     if goal.op == "or" and goal is not FALSE:
         yield rearranging.by_alternatives
     if goal.free:
-        yield induction.by_enumeration
+        yield cases.by_enumeration
     if goal.op not in RELATIONS:
-        yield from [induction.by_residues] * (depth > 0)
+        yield from [cases.by_residues] * (depth > 0)
         return
     if goal.ops & BINDERS:
         yield bounds.by_bounds
@@ -155,7 +190,7 @@ def _in_steps(prover: Prover, facts: Facts, goal: Term, depth: int) -> Iterator[
     if normal is None:
         return
     if depth > 0 and normal.ops & {"floor", "parity"}:
-        yield in_normal_form(induction.by_residues)
+        yield in_normal_form(cases.by_residues)
     if any(kinks(normal)):
         yield rearranging.by_kinks if any(kinks(goal)) else in_normal_form(rearranging.by_kinks)
         return

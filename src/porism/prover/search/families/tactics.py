@@ -11,14 +11,12 @@ from porism.prover.oracles import budget
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.ratios import as_quotient, canonical, polynomial_in
 from porism.prover.search.bounds import overlaps
-from porism.prover.search.closing import by_closed_forms
 from porism.prover.search.families import convexity, instances, lemmas
 from porism.prover.search.families.lemmas import Lemma
 from porism.prover.search.families.numbers import as_numbers, atoms, plain, quickly
 from porism.prover.search.families.products import product_bounds, product_sign
-from porism.prover.search.families.recurrences import by_recurrence, calls_for_induction
 from porism.prover.search.families.summation import Summation, is_finite_sum
-from porism.prover.search.prover import Prover, Tactic
+from porism.prover.search.prover import Prover
 from porism.prover.terms.core import ZERO, Term, add, exp, fresh, substitute, subterms
 from porism.prover.terms.meanings import membership
 
@@ -38,17 +36,6 @@ def concerns_families(facts: Facts, goal: Term) -> bool:
 _OVER_RANGES = ("sum", "product", "maxover", "forall", "exists")
 
 
-def tactics(facts: Facts, goal: Term, depth: int) -> Iterator[Tactic]:
-    ranged = (t for t in atoms(goal) if t.op in ("sum", "product") and "oo" not in t.ops)
-    if "derivative" in goal.ops or any(canonical(ranges.length(t)).is_number for t in ranged):
-        yield by_closed_forms
-    if depth > 0 and calls_for_induction(facts, goal):
-        yield lambda prover, facts, goal, _: by_families(prover, facts, goal, 0)
-        yield from (by_recurrence, by_families)
-    else:
-        yield from (by_families, by_recurrence)[: 1 + (depth > 0)]
-
-
 def is_only_for_families(goal: Term) -> bool:
     """Whether the tactics for numbers would mostly do the same work again."""
     is_finite = goal.ops.isdisjoint(("oo", "integral", "limit", "mean"))
@@ -60,6 +47,10 @@ def by_one_alternative(prover: Prover, facts: Facts, goal: Term, depth: int) -> 
         if prover.shows(facts, chosen):
             return prover.apply(facts, logic.alternative, goal, chosen)
     raise Unproved("no alternative holds alone")
+
+
+def by_linear_lemmas(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
+    return by_families(prover, facts, goal, 0)
 
 
 def by_families(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:

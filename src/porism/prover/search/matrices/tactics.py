@@ -1,4 +1,4 @@
-"""The tactics for goals and facts that speak of matrices, and the order in which they are tried."""
+"""The tactics for goals and facts that speak of matrices."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -9,8 +9,7 @@ from porism.prover.kernel.theorems import Theorem, Unproved, require
 from porism.prover.oracles import entries
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.words import gap
-from porism.prover.search import direct, quantifiers
-from porism.prover.search.matrices import iterates, sums
+from porism.prover.search import direct
 from porism.prover.search.matrices.atoms import MATRIX_RELATIONS, atoms, is_about_numbers
 from porism.prover.search.matrices.book import Fact, assumed, part_of
 from porism.prover.search.matrices.classes import Classes, differentiable
@@ -18,31 +17,13 @@ from porism.prover.search.matrices.goals import Goals
 from porism.prover.search.matrices.knowledge import Knowledge
 from porism.prover.search.matrices.preparing import Case
 from porism.prover.search.matrices.universals import at_indices
-from porism.prover.search.prover import THOROUGH_PATIENCE, Prover, Tactic
-from porism.prover.search.rearranging import by_alternatives
+from porism.prover.search.prover import THOROUGH_PATIENCE, Prover
 from porism.prover.terms.core import FALSE, RELATIONS, Term, subterms, unknowns
 from porism.prover.terms.definedness import defined, holds
 from porism.prover.terms.logic import conjuncts, eq, ne, negate
-from porism.prover.terms.shapes import has_matrices, is_matrix
+from porism.prover.terms.shapes import is_matrix
 
 MAX_SPLITS = 2
-
-
-def tactics(facts: Facts, goal: Term, depth: int) -> Iterator[Tactic]:
-    if not has_matrices(goal):
-        yield direct.directly
-    if goal.op == "defined" and goal.args[0].op in ("sum", "msum"):
-        yield quantifiers.by_spelling_out
-    elif _undecided(facts):
-        yield by_cases_of_a_fact
-    elif goal.op == "or" and not is_about_numbers(goal):
-        yield by_alternatives
-    elif goal.op != "exists":
-        yield by_algebra
-        if goal.op in (*RELATIONS, *MATRIX_RELATIONS) and depth > 0:
-            yield from [sums.by_averaging] * (goal.op == "le")
-            yield iterates.by_induction
-        yield from [by_alternatives] * (goal.op == "or" and goal is not FALSE)
 
 
 def leaves_to_others(prover: Prover, goal: Term) -> bool:
@@ -51,7 +32,7 @@ def leaves_to_others(prover: Prover, goal: Term) -> bool:
     return goal.op == "exists" or (has_sums and prover.patience >= THOROUGH_PATIENCE)
 
 
-def _undecided(facts: Facts) -> Term | None:
+def undecided(facts: Facts) -> Term | None:
     """A fact that one of several relations between matrices holds."""
     for fact in (fact for fact in facts.formulas if fact.op == "or" and not is_about_numbers(fact)):
         if not any(facts.members.issuperset(conjuncts(part)) for part in fact.args):
@@ -60,7 +41,7 @@ def _undecided(facts: Facts) -> Term | None:
 
 
 def by_cases_of_a_fact(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
-    either = _undecided(facts)
+    either = undecided(facts)
     assert either is not None
     for part in either.args:
         case = facts.assuming(part)

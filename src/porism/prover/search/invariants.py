@@ -1,23 +1,20 @@
-"""Induction over the steps of an iteration, with a potential that the goal suggests."""
+"""Claims that are stronger than a goal, and that an induction can carry along."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
-from porism.prover.kernel import logic
-from porism.prover.kernel.theorems import Theorem, Unproved
+from porism.prover.kernel import ranges
 from porism.prover.oracles.facts import Facts
-from porism.prover.oracles.ratios import canonical, factored, polynomial_in
+from porism.prover.oracles.ratios import canonical, factored, polynomial_in, summands
 from porism.prover.oracles.words import gap
+from porism.prover.search.families import numbers
+from porism.prover.search.families.instances import entries_of
 from porism.prover.search.matrices.atoms import atomised, atoms
-from porism.prover.search.prover import Prover
 from porism.prover.terms.core import (
     ONE,
     Term,
     add,
-    free_variables,
     fresh,
     mul,
-    number,
     operands,
     substitute,
     subterms,
@@ -27,37 +24,30 @@ from porism.prover.terms.logic import le
 from porism.prover.terms.shapes import size
 
 
-def by_induction(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
-    for end in _counters(facts, goal):
-        m = fresh("t", goal, *facts.formulas)
-        for claim, start in _claims(facts, goal, end, m):
-            with suppress(Unproved):
-                # The last link is the likeliest to fail, and the cheapest to try.
-                final = substitute(claim, {m: end})
-                if final is not goal:
-                    prover.prove(facts.assuming(final), goal)
-                theorem = prover.apply(facts, logic.induction, claim, m, start, end, 1)
-                return theorem if final is goal else prover.apply(facts, logic.have, goal, final)
-    raise Unproved("no induction proves it")
-
-
-def _counters(facts: Facts, goal: Term) -> list[Term]:
-    nodes = (t for t in subterms(goal) if t.op in ("iterate", "sum", "msum", "mpow"))
-    return [x for x in free_variables(*(node.args[-1] for node in nodes)) if facts.is_integer(x)]
-
-
-def _claims(facts: Facts, goal: Term, end: Term, m: Term) -> Iterator[tuple[Term, Term]]:
-    """Claims about m, each with the number at which its induction starts."""
-    general = substitute(goal, {end: m})
-    first = _first(general, m)
-    starts = [k for k in map(number, (2, 1, 0)) if facts.knows(le(k, end))]
-    if not starts:
-        return
-    is_geometric = any(t.op in ("pow", "exp") and m in t.args[-1].free for t in subterms(general))
-    if first is not None and goal.op == "le" and facts.knows(le(first, end)):
+def of_iterates(goal: Term, m: Term) -> Iterator[tuple[Term, Term]]:
+    """Potentials that the goal suggests, each with the m at which it starts."""
+    if goal.op == "le" and (first := _first(goal, m)) is not None:
+        is_geometric = any(t.op in ("pow", "exp") and m in t.args[-1].free for t in subterms(goal))
         stronger = _contraction if is_geometric else _potential
-        yield from ((claim, first) for claim in stronger(general, m, first))
-    yield general, starts[0]
+        yield from ((claim, first) for claim in stronger(goal, m, first))
+
+
+def with_last_terms(goal: Term) -> Iterator[Term]:
+    """A sum that nearly telescopes leaves a last term, which the claim must carry along."""
+    if goal.op != "le":
+        return
+    slack, s = goal.args[1] - goal.args[0], fresh("s", goal)
+    for term in (t for t in numbers.atoms(slack) if t.op == "sum"):
+        line = polynomial_in(substitute(slack, {term: s}), s) or ()
+        ahead = [c * m for c, m in summands(term.args[0]) if _looks_ahead(m, term.args[1])]
+        if len(line) == 2 and ahead:
+            last = ranges.at(term.with_args((add(*ahead), *term.args[1:])), term.args[3])
+            yield le(canonical(line[1] * last), slack)
+
+
+def _looks_ahead(monomial: Term, k: Term) -> bool:
+    lags = (canonical(index - k) for entry in entries_of(monomial) for index in entry.args)
+    return any(lag.is_whole and lag.value > 0 for lag in lags)
 
 
 def _first(goal: Term, m: Term) -> Term | None:
