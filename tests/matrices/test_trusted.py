@@ -26,7 +26,8 @@ UNIVERSAL = [name for name, entry in table()["lemmas"].items() if "some" not in 
 def test_a_textbook_lemma_survives_the_attack(name):
     found = lemma(name)
     attack = Attack(found.given, all_of(*found.says))
-    assert not [find.point() for find in attack.small(6_000) if find.fails]
+    while attack.met < 12 and attack.tried < 100:
+        assert not [find.point() for find in attack.small(2_000) if find.fails]
     assert attack.met > 2
 
 

@@ -86,6 +86,7 @@ DECIDE = [
     Stage(inf, lambda attempt: attempt.prove(depths=(1,), patience=0.25), _of_matrices),
     _instances(1.0, Attack.small, lambda _: True),
     _instances(2.0, Attack.climbing, lambda _: True),
+    _instances(3.0, lambda attack: attack.small(400_000), _of_matrices),
     Stage(3.0, Attempt.specialise, _without_matrices),
     _example(2.0, patience=1.0),
     Stage(inf, lambda attempt: attempt.prove(depths=(3, 8), patience=0.8), _without_matrices),

@@ -57,6 +57,9 @@ class Attack:
         self.met = 0  # different instances that met the hypotheses, and on which it was evaluated
         self.doubt = ""  # where it has no real value, and holds in sympy's complex reading
         self.models: list[Instance] = []  # They meet the hypotheses, as far as they are read.
+        # An instance has many entries, or runs a method for many steps.
+        iterates = any(x.op == "sequence" for x in self.goal.variables)
+        self._weight = 5 if iterates else 2 if self.goal.has_matrices else 1
         self._free = set(unknowns(statement, *hypotheses))
         self._effort, self._judge = Effort(0), Judge()
         self._seen: set[object] = set()
@@ -100,11 +103,9 @@ class Attack:
         self._judge.closer_looks = closer_looks
         for point in points:
             self.tried, self._effort.left = self.tried + 1, CLIMBING_EFFORT
-            cells = {(x, ()): rational(c.value) for x, c in point.items() if c.is_number}
-            irrationals = {x: c for x, c in point.items() if not c.is_number}
             instance = self._blank(self.goal, plainly=True)
-            instance.cells.update(cells)
-            instance.irrationals = irrationals
+            instance.cells = {(x, ()): rational(c.value) for x, c in point.items() if c.is_number}
+            instance.irrationals = {x: c for x, c in point.items() if not c.is_number}
             with suppress(Undefined, Unknown, Exhausted):
                 yield from self._judged(instance)
 
@@ -120,7 +121,7 @@ class Attack:
     def _with_effort(
         self, effort: int, instances: Iterable[Instance], *, gently: bool
     ) -> Iterator[Find]:
-        effort *= 3 if self.goal.has_matrices else 1  # Each entry counts as an operation.
+        effort *= self._weight
         self._effort.left, self._judge.closer_looks, self._affordable = effort, 0, effort // 8
         with suppress(Exhausted):
             for instance in instances:
@@ -140,13 +141,14 @@ class Attack:
                 instance = self._neighbour(pick.choice(self._examples))
             else:
                 longest = min(1 + turn // 4, 4 if turn < 80 else SHORT)
-                if goal.has_matrices and pick.random() < min(turn / 200, 0.3):
-                    longest = 16  # Its sizes count the steps of an iteration.
+                if goal.has_matrices and pick.random() < min(turn / 30, 0.4):
+                    longest = 16  # Its sizes count steps and powers, and no rows.
                 instance = self._fresh(goal, self._within_means(longest), plainly=turn < 4)
             goal = instance.goal
             if turn % 3 == 2 and goal.may_fail and "mean" not in goal.statement.ops:
+                target = pick.choice(goal.conditions) if turn % 2 and goal.conditions else None
                 with self._effort.at_most(AIMING_EFFORT):
-                    Mender(instance).mend([*goal.constraints, negate(goal.statement)], passes=2)
+                    Mender(instance).mend([*goal.constraints, negate(target or goal.statement)], 2)
             yield instance
             is_done = not goal.may_fail and self._proposed[True, False] > 0
             if is_done or not (goal.variables or self.goal.dimensions):
@@ -192,9 +194,9 @@ class Attack:
         """The special cases in turn, the first every other time, while effort is left."""
         while not self.obstacle and self._effort.left >= 0:
             if (sizes := self._sizes()) not in self._cases:
-                first, *others = [*self._special_cases(sizes)] or [None]
-                turns = [goal for other in others for goal in (first, other)] or [first]
-                self._cases[sizes] = cycle(filter(None, turns))
+                cases = list(self._special_cases(sizes))
+                turns = [goal for other in cases[1:] for goal in (cases[0], other)]
+                self._cases[sizes] = cycle(turns or cases)
             if goal := next(self._cases[sizes], None):
                 yield goal
             else:
@@ -232,7 +234,8 @@ class Attack:
     def _blank(self, goal: Goal, *, plainly: bool) -> Instance:
         pick = self._effort.random
         styles = {x: pick.choice(STYLES[:2] if plainly else STYLES) for x in goal.variables}
-        return Instance(goal, self._effort, styles, wildness=min(self._turn / 60, 1))
+        wildness = min(self._turn / 60, 1) * (self._turn % 4 > 0)
+        return Instance(goal, self._effort, styles, wildness=wildness)
 
     def _fresh(
         self, goal: Goal, longest: int, shortest: int = 1, *, plainly: bool = False

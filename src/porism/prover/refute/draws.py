@@ -32,7 +32,11 @@ SMOOTH = (STYLES[3], STYLES[3], STYLES[5])
 
 def share(pick: Random, _: int) -> Fraction | int:
     """Of a range, whose ends are the likeliest worst cases."""
-    return pick.choice((1, 0, 1, 0, 1, Fraction(1, 2), Fraction(1, 2 ** pick.randint(1, 6))))
+    return pick.choice((1, 0, 1, *[Fraction(1, 2 ** pick.randint(1, 6))] * 2))
+
+
+def fraction_of_one(pick: Random, _: int) -> Fraction:
+    return Fraction(1, pick.choice((1, 2, 3, 4, 8, 16)))
 
 
 def mostly_zero(pick: Random, _: int) -> Fraction | int:

@@ -49,7 +49,7 @@ def in_entries(goal: Goal, sizes: Mapping[Term, Term]) -> Iterator[Goal]:
 
 
 def _written_out(goal: Goal) -> Goal:
-    formulas, blocks, styles = {}, {}, dict(goal.styles)
+    formulas, blocks, styles = {}, dict[Term, Block](), dict(goal.styles)
     for x in (x for x in goal.variables if x.op in ("matrix", "sequence")):
         rows, columns = (int(n.value) for n in shape(x))
         names = [f"{x.name}#{place}" for place in range(rows * columns)]

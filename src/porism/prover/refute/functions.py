@@ -6,9 +6,9 @@ cases of most first-order methods.
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
-from porism.prover.refute.draws import Style, mostly_zero, share
+from porism.prover.refute.draws import Style, fraction_of_one, mostly_zero, share
 from porism.prover.refute.goals import Goal
 from porism.prover.terms.core import ONE, ZERO, Term, absolute, add, call, subterms, variable
 from porism.prover.terms.shapes import (
@@ -45,6 +45,7 @@ class _Function:
         self.f, self.u, self.styles = f, u, dict[Term, Style]()
         self._bounds = [h for h in goal.hypotheses if h.op in CLASSES and h.args[0] is f]
         self.L, mu, self.G = map(self._tightest, CLASSES)
+        self.centre: Term | None
         self.centre, is_least = next(_stationary(f, goal), (None, False))
         low = mu or -(self.L or 2 * ONE)
         self.low = call("max", low, 0) if is_least else low
@@ -62,10 +63,10 @@ class _Function:
         self.styles[x] = style
         return x
 
-    def _curvature(self) -> Term:
-        """A share of the range that the classes allow."""
-        rest = call("max", 1 - absolute(self._parameter(share)), 0)
-        return self.high - (self.high - self.low) * rest
+    def _curvature(self, style: Style, usual: Term, other: Term) -> Term:
+        """Between the two ends of the range that the classes allow."""
+        rest = call("max", 1 - absolute(self._parameter(style)), 0)
+        return other + (usual - other) * rest
 
     def table(self, has_kinks: bool) -> Term:
         rows, columns = (range(int(n.value)) for n in shape(self.u))
@@ -77,18 +78,20 @@ class _Function:
         if shape(v) == (ONE, ONE):
             parts += self._on_the_line(call("trace", v), has_kinks)
         elif self.G is None:
-            curvatures = explicit([[self._curvature() for _ in columns] for _ in rows])
+            any_share = partial(self._curvature, share, self.low, self.high)
+            curvatures = explicit([[any_share() for _ in columns] for _ in rows])
             parts.append(inner(v, call("hadamard", curvatures, v)) / 2)
         return call("table", add(*parts), self.u, space(self.u))
 
     def _on_the_line(self, s: Term, has_kinks: bool) -> Iterator[Term]:
         """A bound on the slope leaves room for curvature only between two knots."""
         is_flat = self.G is not None and (self.L is None or not has_kinks)
-        inside = ZERO if is_flat else self._curvature()
+        style = mostly_zero if has_kinks else share
+        inside = ZERO if is_flat else self._curvature(style, self.high, self.low)
         yield inside / 2 * s**2
         if has_kinks:
-            beyond = ZERO if self.G else self._curvature()
-            left = absolute(self._parameter(share))
+            beyond = ZERO if self.G else self._curvature(mostly_zero, self.low, self.high)
+            left = absolute(self._parameter(fraction_of_one))
             right = absolute(left + self._parameter(mostly_zero))
             for side, knot in ((-1, left), (1, right)):
                 yield (beyond - inside) / 2 * call("max", side * s - knot, 0) ** 2

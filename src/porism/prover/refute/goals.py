@@ -19,6 +19,7 @@ from porism.prover.terms.core import (
     unknowns,
     variable,
 )
+from porism.prover.terms.definedness import holds
 from porism.prover.terms.definitions import unfold, unfolded
 from porism.prover.terms.logic import REALS, all_of, conjuncts, implies, negate
 from porism.prover.terms.meanings import membership
@@ -81,7 +82,9 @@ class Goal:
         lengths = {x for end in ends for x in end.free if x.op == "var"}
         shares = {x for end in ends if "floor" in end.ops or "mul" in end.ops for x in end.free}
         indices = {x for node in self.nodes if node.op == "apply" for x in node.free}
-        indices.update(*(node.args[1].free for node in self.nodes if node.op == "iterate"))
+        indices.update(
+            *(node.args[1].free for node in self.nodes if node.op in ("iterate", "mpow"))
+        )
         found = (lengths - shares) | ((lengths | indices) & self._declared_integers)
         return [x for x in self.variables if x in found and x.op == "var"]
 
@@ -129,6 +132,12 @@ class Goal:
     def may_fail(self) -> bool:
         """Whether an evaluation could ever show the statement to fail."""
         return _may_fail(unfolded(self.statement))
+
+    @cached_property
+    def conditions(self) -> list[Term]:
+        """That a divisor is not 0. Drawing seldom breaks the statement so."""
+        parts = conjuncts(holds(self.statement)) if self.statement.size < 2000 else []
+        return [part for part in parts if part.op == "ne" and part not in self.hypotheses]
 
     @cached_property
     def has_slack(self) -> bool:

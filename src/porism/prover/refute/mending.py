@@ -178,7 +178,7 @@ class Mender:
                 yield from self._along(formula, bound, scale)
             if formula.op == "eq" and len(block) > 1:
                 yield from self._by_chord(formula, bound, list(block))
-        for _ in range(0 if self.gently else REDRAWS):
+        for _ in range(0 if self.gently else REDRAWS * (3 if formula.op == "meq" else 1)):
             yield self.instance.redrawn(self.random.choice(cells), self.random.choice(STYLES))
 
     def _moves(self, relation: Term, bound: Bound, cells: list[Cell]) -> Iterator[Move]:
@@ -275,7 +275,7 @@ class Mender:
         cells = [cell for cell in cells if cell[0] not in self.instance.goal.integers]
         cells = self.random.sample(cells, min(len(cells), MAX_SOLVED))
         moves = ({}, *({cell: self.instance[cell] + 1} for cell in cells))
-        rows = []
+        rows: list[list[fmpq]] = []
         for relation, bound in relations:
             columns = list(filter(None, (self._gaps(relation, bound, move) for move in moves)))
             if len(columns) < len(moves):

@@ -29,7 +29,7 @@ def step_of(solution: Term, t: Term) -> Term:
 @lru_cache(maxsize=1000)
 def solvable(system: Term, t: Term) -> Term:
     """Each step looks only back, or at an earlier sequence, and always has a value."""
-    conditions = []
+    conditions: list[Term] = []
     for place, recurrence in enumerate(system.args):
         step, first, before = recurrence.args
         whole = first.is_whole and recurrence.value.denominator == 1
