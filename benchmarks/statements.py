@@ -12,8 +12,9 @@ from porism.prover.kernel.questions import Question
 from porism.prover.oracles import smt
 from porism.prover.oracles.lemmas import is_opaque
 from porism.prover.syntax.problem import read_problem
-from porism.prover.terms.core import BINDERS, subterms
+from porism.prover.terms.core import BINDERS
 from porism.prover.terms.logic import negate
+from porism.prover.terms.traversal import subterms
 from tests.search.statements import load
 
 LISTS = ("unseen", "practice", "families")

@@ -14,9 +14,10 @@ from porism.language import Definition, Eq, Family, ForAll, Sum, Table
 from porism.prover.oracles.evaluation import Evaluator, Truth, fraction, truth
 from porism.prover.syntax.coq.specification import Specification
 from porism.prover.syntax.problem import Problem, read_problem
-from porism.prover.terms.core import Term, call, entry, family, number, variable
+from porism.prover.terms.core import Term, call, family, number, variable
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import eq, lt, negate, span
+from porism.prover.terms.traversal import entry
 from porism.rates import BigO
 
 HEAD = """From Coq Require Import Arith Reals Lra Lia.

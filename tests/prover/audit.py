@@ -9,8 +9,8 @@ from flint import fmpq_mat
 
 from porism.prover.kernel.theorems import Step
 from porism.prover.oracles.evaluation import Evaluator, Truth, Undefined, Unknown, rational
-from porism.prover.terms.core import unknowns
 from porism.prover.terms.logic import all_of
+from porism.prover.terms.traversal import unknowns
 
 NUMBERS = [Fraction(n, d) for n in range(-2, 5) for d in (1, 1, 2, 3)]
 SIZES = [Fraction(n) for n in (1, 2, 2, 3)]

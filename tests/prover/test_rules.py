@@ -35,11 +35,12 @@ from porism.prover.search.closing import value_of
 from porism.prover.search.samples import Samples
 from porism.prover.search.strategy import new_prover
 from porism.prover.syntax.parsing import parse
-from porism.prover.terms.core import INFINITY, MINUS_INFINITY, ZERO, number, subterms, variable
+from porism.prover.terms.core import INFINITY, MINUS_INFINITY, ZERO, number, variable
 from porism.prover.terms.definedness import defined, holds
 from porism.prover.terms.derivatives import derivative, smooth
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import le
+from porism.prover.terms.traversal import subterms
 from tests.prover.generators import (
     ARITHMETIC,
     KINKS,

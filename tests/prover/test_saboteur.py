@@ -14,7 +14,8 @@ from porism.prover.kernel.theorems import Theorem
 from porism.prover.search import bisection
 from porism.prover.search.prover import Prover
 from porism.prover.search.samples import Samples
-from porism.prover.terms.core import RELATIONS, Term, number, substitute, subterms, unknowns
+from porism.prover.terms.core import RELATIONS, Term, number
+from porism.prover.terms.traversal import substitute, subterms, unknowns
 from tests.prover.audit import NUMBERS, audited, watching
 from tests.prover.corpus import parse
 from tests.prover.generators import ROUNDS

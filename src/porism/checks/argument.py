@@ -20,9 +20,10 @@ from porism.prover.syntax.objects import Family
 from porism.prover.syntax.parsing import RESERVED_NAMES
 from porism.prover.syntax.problem import complex_variables, read_problem, sizes_in
 from porism.prover.syntax.substitution import symbols_in
-from porism.prover.terms.core import Sort, subterms
+from porism.prover.terms.core import Sort
 from porism.prover.terms.definitions import unfolded
 from porism.prover.terms.functions import to_core
+from porism.prover.terms.traversal import subterms
 
 # What a theorem trusts if it was put together here, from the kernel's theorems of its steps.
 JOINTS = "steps"

@@ -17,9 +17,10 @@ from porism.prover.oracles.laws import remembering
 from porism.prover.syntax.from_sympy import Copier
 from porism.prover.syntax.objects import Family, Indexed, Iterates
 from porism.prover.syntax.shaping import with_shapes
-from porism.prover.terms.core import Term, call, number, substitute, unknowns
+from porism.prover.terms.core import Term, call, number
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import REALS
+from porism.prover.terms.traversal import substitute, unknowns
 
 Values = Mapping[Any, Any]
 

@@ -14,18 +14,15 @@ from porism.prover.terms.core import (
     Sort,
     Term,
     arity,
-    entry,
-    fresh,
     operands,
     split_coefficient,
-    substitute,
-    unknowns,
     variable,
 )
 from porism.prover.terms.definedness import always_defined, is_finite
 from porism.prover.terms.definitions import Notion
 from porism.prover.terms.logic import implies
 from porism.prover.terms.shapes import grid, shape
+from porism.prover.terms.traversal import entry, fresh, substitute, unknowns
 
 _RELATIONS = {"lt": "<", "le": "<=", "eq": "=", "ne": "!=", "meq": "=", "mle": "⪯", "mlt": "≺"}
 _TOTALS = {"sum": "sum", "product": "math.prod", "maxover": "largest"}

@@ -22,9 +22,10 @@ from flint import arb, ctx, fmpq
 from porism.prover.bridges.matrix_arrays import FLOATS
 from porism.prover.oracles import budget
 from porism.prover.oracles.evaluation import Evaluator, Truth, Undefined, Unknown, rational
-from porism.prover.terms.core import BINDERS, QUANTIFIERS, RELATIONS, Sort, Term, operands, ordered
+from porism.prover.terms.core import BINDERS, QUANTIFIERS, RELATIONS, Sort, Term, operands
 from porism.prover.terms.definitions import unfold
 from porism.prover.terms.derivatives import derivative, smooth
+from porism.prover.terms.traversal import ordered
 
 Array = Any
 

@@ -15,19 +15,10 @@ from porism.prover.oracles.evaluation import (
     rational,
 )
 from porism.prover.oracles.facts import Facts
-from porism.prover.terms.core import (
-    BINDERS,
-    HALF,
-    MINUS_ONE,
-    ZERO,
-    Term,
-    add,
-    mul,
-    number,
-    substitute,
-)
+from porism.prover.terms.core import BINDERS, HALF, MINUS_ONE, ZERO, Term, add, mul, number
 from porism.prover.terms.definitions import unfold
 from porism.prover.terms.logic import eq
+from porism.prover.terms.traversal import substitute
 
 MAX_SIZE = 2000
 

@@ -8,8 +8,9 @@ import sympy
 from sympy.series.sequences import RecursiveSeq
 
 from porism.prover.syntax import operations
-from porism.prover.terms.core import OPERATORS, Sort, Term, number, substitute
+from porism.prover.terms.core import OPERATORS, Sort, Term, number
 from porism.prover.terms.shapes import grid
+from porism.prover.terms.traversal import substitute
 
 MAX_DIGITS = 100_000
 

@@ -17,19 +17,10 @@ from porism.prover.refute.sampling import values
 from porism.prover.search import direct
 from porism.prover.search.closing import closed_forms, value_of
 from porism.prover.search.strategy import new_prover
-from porism.prover.terms.core import (
-    FALSE,
-    ONE,
-    RELATIONS,
-    TRUE,
-    ZERO,
-    Term,
-    free_variables,
-    substitute,
-    subterms,
-)
+from porism.prover.terms.core import FALSE, ONE, RELATIONS, TRUE, ZERO, Term
 from porism.prover.terms.definedness import always_defined, holds
 from porism.prover.terms.logic import all_of, conjuncts, negate
+from porism.prover.terms.traversal import free_variables, substitute, subterms
 
 CONFIRMING_SECONDS = 3.0
 _POLYNOMIAL = {"num", "var", "add", "mul", "pow", "and", "or", *RELATIONS}

@@ -18,10 +18,11 @@ from porism.prover.refute.sampling import values
 from porism.prover.search.bounds import enclosure
 from porism.prover.search.closing import closed, value_of
 from porism.prover.search.strategy import methods_tried
-from porism.prover.terms.core import QUANTIFIERS, UNDEFINED, Term, substitute, subterms
+from porism.prover.terms.core import QUANTIFIERS, UNDEFINED, Term
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import conjuncts
 from porism.prover.terms.shapes import has_matrices
+from porism.prover.terms.traversal import substitute, subterms
 
 
 def settled(attempt: Attempt) -> Outcome | None:

@@ -15,17 +15,9 @@ from porism.prover.oracles.facts import Facts, Method
 from porism.prover.oracles.intervals import EVERYTHING, Box
 from porism.prover.oracles.lemmas import is_opaque
 from porism.prover.oracles.ratios import factored
-from porism.prover.terms.core import (
-    CONNECTIVES,
-    RELATIONS,
-    TRUE,
-    Term,
-    call,
-    number,
-    ordered,
-    subterms,
-)
+from porism.prover.terms.core import CONNECTIVES, RELATIONS, TRUE, Term, call, number
 from porism.prover.terms.logic import all_of, eq
+from porism.prover.terms.traversal import ordered, subterms
 
 MAX_STEPS = 500_000
 _ARITHMETIC = {"num", "var", "add", "mul", "integer", *CONNECTIVES, *RELATIONS}

@@ -12,19 +12,10 @@ from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.infinities import INFINITIES, same, total
 from porism.prover.oracles.limits import limit
 from porism.prover.oracles.table import TABLE
-from porism.prover.terms.core import (
-    BINDERS,
-    INFINITY,
-    TRUE,
-    UNDEFINED,
-    ZERO,
-    Term,
-    absolute,
-    call,
-    substitute,
-)
+from porism.prover.terms.core import BINDERS, INFINITY, TRUE, UNDEFINED, ZERO, Term, absolute, call
 from porism.prover.terms.derivatives import derivative, expand_derivatives, is_continuous, smooth
 from porism.prover.terms.logic import all_of, any_of, conjuncts, eq, integer, le, lt, ne
+from porism.prover.terms.traversal import substitute
 
 
 def limit_of(f: Term, x: Term, point: Term, side: str) -> Term:

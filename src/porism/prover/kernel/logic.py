@@ -3,9 +3,10 @@
 from porism.prover.kernel.theorems import Inference, Need, require, rule
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.infinities import may_be_infinite
-from porism.prover.terms.core import Sort, Term, call, substitute, subterms
+from porism.prover.terms.core import Sort, Term, call
 from porism.prover.terms.definedness import holds
 from porism.prover.terms.logic import any_of, conjuncts, eq, integer, le, lt, negate
+from porism.prover.terms.traversal import substitute, subterms
 
 EQUATIONS = ("eq", "meq", "same")
 

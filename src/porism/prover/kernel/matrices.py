@@ -8,7 +8,7 @@ from porism.prover.oracles import entries
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.matrix_lemmas import Lemma, lemma
 from porism.prover.oracles.words import gap, normal
-from porism.prover.terms.core import CONNECTIVES, ZERO, Sort, Term, call, fresh, substitute
+from porism.prover.terms.core import CONNECTIVES, ZERO, Sort, Term, call
 from porism.prover.terms.gradients import gradient_at
 from porism.prover.terms.logic import integer, le, lt
 from porism.prover.terms.shapes import (
@@ -22,6 +22,7 @@ from porism.prover.terms.shapes import (
     transposed,
     zeros_like,
 )
+from porism.prover.terms.traversal import fresh, substitute
 
 # A weight, a relation, and the matrices that multiply its gap from the left and from the right.
 Summand = tuple[Term, Term, tuple[Term, ...], tuple[Term, ...]]

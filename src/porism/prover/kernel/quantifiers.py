@@ -5,11 +5,12 @@ from porism.prover.kernel.theorems import Inference, Need, require, require_new,
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.infinities import resolved, same
 from porism.prover.oracles.renaming import standard
-from porism.prover.terms.core import Sort, Term, arity, entry, fresh, substitute
+from porism.prover.terms.core import Sort, Term, arity
 from porism.prover.terms.definedness import holds, spelt_out
 from porism.prover.terms.definitions import next_after, unfolded
 from porism.prover.terms.logic import REALS, all_of, eq, for_all, integer, le, negate
 from porism.prover.terms.meanings import membership
+from porism.prover.terms.traversal import entry, fresh, substitute
 
 
 def opened(binder: Term, x: Term) -> Term:

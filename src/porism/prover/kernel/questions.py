@@ -28,11 +28,6 @@ from porism.prover.terms.core import (
     Sort,
     Term,
     call,
-    fresh,
-    substitute,
-    subterms,
-    transform,
-    unknowns,
 )
 from porism.prover.terms.definedness import defined, holds
 from porism.prover.terms.definitions import unfolded
@@ -40,6 +35,7 @@ from porism.prover.terms.derivatives import expand_derivatives
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import all_of, for_all, negate
 from porism.prover.terms.shapes import shape, space
+from porism.prover.terms.traversal import fresh, substitute, subterms, transform, unknowns
 
 Point = Mapping[Term, Term]
 

@@ -8,18 +8,9 @@ from porism.prover.kernel.quantifiers import opened
 from porism.prover.kernel.theorems import Inference, Need, require, rule
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.infinities import INFINITIES, same, total
-from porism.prover.terms.core import (
-    INFINITY,
-    MINUS_INFINITY,
-    ONE,
-    TRUE,
-    ZERO,
-    Term,
-    add,
-    call,
-    substitute,
-)
+from porism.prover.terms.core import INFINITY, MINUS_INFINITY, ONE, TRUE, ZERO, Term, add, call
 from porism.prover.terms.logic import all_of, eq, integer, le, lt, span, there_is
+from porism.prover.terms.traversal import substitute
 
 RANGED = ("sum", "product", "integral", "maxover")
 _JOINED = {"sum": ("add", ZERO), "product": ("mul", ONE)}

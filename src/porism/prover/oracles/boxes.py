@@ -6,8 +6,9 @@ from functools import lru_cache
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.intervals import EVERYTHING, Box, Interval, Ranges, compare, plus, times
 from porism.prover.oracles.ratios import polynomial_in
-from porism.prover.terms.core import Term, ordered
+from porism.prover.terms.core import Term
 from porism.prover.terms.derivatives import derivative, smooth
+from porism.prover.terms.traversal import ordered
 
 
 @lru_cache(maxsize=500)

@@ -21,12 +21,8 @@ from porism.prover.terms.core import (
     absolute,
     call,
     exp,
-    fresh,
     ite,
     log,
-    substitute,
-    subterms,
-    transform,
 )
 from porism.prover.terms.definedness import defined
 from porism.prover.terms.derivatives import expand_derivatives
@@ -34,6 +30,7 @@ from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import NATURALS, all_of, any_of, eq, exists, le, lt, ne, negate
 from porism.prover.terms.matrix_operators import PROPERTIES
 from porism.prover.terms.shapes import SIZED
+from porism.prover.terms.traversal import fresh, substitute, subterms, transform
 
 MAX_WHOLE_POWER = 64
 _ENTIRE = {"num", "var", "pi", "I", "add", "mul", "exp", "sin", "cos", "pow"}

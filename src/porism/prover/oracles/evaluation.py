@@ -29,12 +29,13 @@ from porism.prover.oracles.values import (
     real_roots,
     sign,
 )
-from porism.prover.terms.core import BINDERS, QUANTIFIERS, TRUE, Sort, Term, number, substitute
+from porism.prover.terms.core import BINDERS, QUANTIFIERS, TRUE, Sort, Term, number
 from porism.prover.terms.definitions import unfold
 from porism.prover.terms.derivatives import derivative, smooth
 from porism.prover.terms.logic import all_of, implies
 from porism.prover.terms.meanings import membership
 from porism.prover.terms.shapes import has_matrices
+from porism.prover.terms.traversal import substitute
 
 __all__ = [
     "EXACT",

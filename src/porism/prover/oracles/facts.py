@@ -14,19 +14,10 @@ from porism.prover.oracles import budget, smt
 from porism.prover.oracles.lemmas import congruences, is_opaque, lemmas, links
 from porism.prover.oracles.normal_form import Normaliser
 from porism.prover.oracles.signs import SignTable
-from porism.prover.terms.core import (
-    BINDERS,
-    FALSE,
-    RELATIONS,
-    TRUE,
-    ZERO,
-    Term,
-    call,
-    substitute,
-    subterms,
-)
+from porism.prover.terms.core import BINDERS, FALSE, RELATIONS, TRUE, ZERO, Term, call
 from porism.prover.terms.definedness import holds
 from porism.prover.terms.logic import conjuncts, eq, negate
+from porism.prover.terms.traversal import substitute, subterms
 
 SIDE_QUESTION_SECONDS = 0.05
 

@@ -17,12 +17,11 @@ from porism.prover.terms.core import (
     UNDEFINED,
     Term,
     call,
-    subterms,
-    transform,
 )
 from porism.prover.terms.definedness import defined, holds
 from porism.prover.terms.derivatives import is_continuous
 from porism.prover.terms.logic import all_of, any_of, implies, negate
+from porism.prover.terms.traversal import subterms, transform
 
 INFINITIES = (INFINITY, MINUS_INFINITY)
 

@@ -20,16 +20,15 @@ from porism.prover.terms.core import (
     Term,
     call,
     exp,
-    fresh,
     ite,
     log,
     mul,
-    substitute,
     variable,
 )
 from porism.prover.terms.definedness import defined
 from porism.prover.terms.derivatives import derivative, smooth
 from porism.prover.terms.logic import eq, integer, lt
+from porism.prover.terms.traversal import fresh, substitute
 
 LENGTHS = (2, 4, 8)
 MAX_CASE_SPLITS = 2

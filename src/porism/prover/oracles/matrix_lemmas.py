@@ -8,8 +8,9 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 from porism.prover.syntax.problem import read_problem
-from porism.prover.terms.core import Term, substitute, unknowns
+from porism.prover.terms.core import Term
 from porism.prover.terms.functions import to_core
+from porism.prover.terms.traversal import substitute, unknowns
 
 
 class Lemma(NamedTuple):

@@ -7,19 +7,11 @@ from typing import Any
 from flint import fmpq
 
 from porism.prover.oracles.values import Undefined, Unknown
-from porism.prover.terms.core import (
-    RELATIONS,
-    TRUE,
-    Term,
-    add,
-    arity,
-    entry,
-    fresh,
-    operands,
-)
+from porism.prover.terms.core import RELATIONS, TRUE, Term, add, arity, operands
 from porism.prover.terms.definedness import defined
 from porism.prover.terms.definitions import unfolded
 from porism.prover.terms.logic import conjuncts, integer
+from porism.prover.terms.traversal import entry, fresh
 
 
 def without_gaps(value: Term, x: Term) -> bool:

@@ -22,10 +22,10 @@ from porism.prover.terms.core import (
     call,
     mul,
     number,
-    ordered,
     power,
     split_coefficient,
 )
+from porism.prover.terms.traversal import ordered
 
 Polynomial: TypeAlias = Any  # flint.fmpq_mpoly
 

@@ -4,7 +4,8 @@ from fractions import Fraction
 from functools import lru_cache
 
 from porism.prover.oracles.ratios import canonical
-from porism.prover.terms.core import BINDERS, RELATIONS, Term, fresh, substitute, transform
+from porism.prover.terms.core import BINDERS, RELATIONS, Term
+from porism.prover.terms.traversal import fresh, substitute, transform
 
 MAX_POLYNOMIAL = 200
 

@@ -28,8 +28,9 @@ from porism.prover.refute.sampling import Sampler, values
 from porism.prover.refute.shrinking import Shrinker
 from porism.prover.refute.special import special_cases
 from porism.prover.refute.stepping import stepped
-from porism.prover.terms.core import TRUE, Term, number, substitute, unknowns
+from porism.prover.terms.core import TRUE, Term, number
 from porism.prover.terms.logic import negate
+from porism.prover.terms.traversal import substitute, unknowns
 
 INSTANCES = 300
 SHORT = 6

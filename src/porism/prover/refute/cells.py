@@ -18,21 +18,10 @@ from porism.prover.bridges.recognising import written_out
 from porism.prover.oracles.evaluation import Evaluator, Truth, Undefined, Unknown, Value, fraction
 from porism.prover.refute.draws import STYLES, Matrices, Style
 from porism.prover.refute.goals import ENTRY, Goal, is_endless
-from porism.prover.terms.core import (
-    ZERO,
-    Sort,
-    Term,
-    add,
-    call,
-    ite,
-    mul,
-    number,
-    substitute,
-    transform,
-    variable,
-)
+from porism.prover.terms.core import ZERO, Sort, Term, add, call, ite, mul, number, variable
 from porism.prover.terms.logic import REALS, eq
 from porism.prover.terms.shapes import explicit, has_matrices
+from porism.prover.terms.traversal import substitute, transform
 
 Index: TypeAlias = int | Fraction
 # A variable and its indices. None in their place stands for all the entries that are not listed.

@@ -15,9 +15,10 @@ from porism.prover.oracles.evaluation import Unknown, rational
 from porism.prover.refute.cells import Cell, Instance
 from porism.prover.refute.goals import is_endless
 from porism.prover.refute.mending import Mender
-from porism.prover.terms.core import INFINITY, RELATIONS, ZERO, Term, number, operands, substitute
+from porism.prover.terms.core import INFINITY, RELATIONS, ZERO, Term, number, operands
 from porism.prover.terms.definitions import unfold
 from porism.prover.terms.logic import negate, span
+from porism.prover.terms.traversal import substitute
 
 MAX_CELLS = 260
 ITERATIONS = 40

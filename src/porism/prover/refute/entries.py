@@ -13,10 +13,11 @@ from porism.prover.refute.draws import mostly_zero
 from porism.prover.refute.functions import in_their_classes
 from porism.prover.refute.goals import Block, Goal, is_endless
 from porism.prover.refute.special import without_definitions
-from porism.prover.terms.core import ONE, Term, call, entry, family, substitute, subterms, variable
+from porism.prover.terms.core import ONE, Term, call, family, variable
 from porism.prover.terms.definitions import unfolded
 from porism.prover.terms.logic import INTEGERS
 from porism.prover.terms.shapes import shape, size, transposed
+from porism.prover.terms.traversal import entry, substitute, subterms
 
 MAX_ENTRIES = 400
 MAX_SEQUENCES = 5

@@ -11,19 +11,11 @@ from porism.prover.oracles.matrix_values import Matrix
 from porism.prover.oracles.ratios import canonical
 from porism.prover.refute.goals import is_endless
 from porism.prover.refute.judging import FAILURES
-from porism.prover.terms.core import (
-    BINDERS,
-    RELATIONS,
-    ZERO,
-    Term,
-    add,
-    entry,
-    substitute,
-    transform,
-)
+from porism.prover.terms.core import BINDERS, RELATIONS, ZERO, Term, add
 from porism.prover.terms.definitions import unfold
 from porism.prover.terms.logic import negate
 from porism.prover.terms.shapes import difference
+from porism.prover.terms.traversal import entry, substitute, transform
 
 MAX_SHOWN_ENTRIES = 36
 

@@ -10,7 +10,7 @@ from functools import partial, reduce
 
 from porism.prover.refute.draws import Style, fraction_of_one, mostly_zero, share
 from porism.prover.refute.goals import Goal
-from porism.prover.terms.core import ONE, ZERO, Term, absolute, add, call, subterms, variable
+from porism.prover.terms.core import ONE, ZERO, Term, absolute, add, call, variable
 from porism.prover.terms.shapes import (
     difference,
     explicit,
@@ -20,6 +20,7 @@ from porism.prover.terms.shapes import (
     shape,
     space,
 )
+from porism.prover.terms.traversal import subterms
 
 CLASSES = ("smooth", "strongly_convex", "lipschitz")
 

@@ -9,21 +9,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from porism.prover.refute.draws import Style
-from porism.prover.terms.core import (
-    QUANTIFIERS,
-    Term,
-    call,
-    ordered,
-    substitute,
-    subterms,
-    unknowns,
-    variable,
-)
+from porism.prover.terms.core import QUANTIFIERS, Term, call, variable
 from porism.prover.terms.definedness import holds
 from porism.prover.terms.definitions import unfold, unfolded
 from porism.prover.terms.logic import REALS, all_of, conjuncts, implies, negate
 from porism.prover.terms.meanings import membership
 from porism.prover.terms.shapes import SIZED, has_matrices
+from porism.prover.terms.traversal import ordered, substitute, subterms, unknowns
 
 ENTRY = variable("#entry")
 CALCULUS = ("derivative", "integral", "limit")

@@ -9,7 +9,8 @@ from porism.prover.oracles.evaluation import Truth, Undefined, Unknown
 from porism.prover.refute.cells import Instance
 from porism.prover.refute.climbing import FLOAT_WORK, in_floats
 from porism.prover.refute.goals import is_endless
-from porism.prover.terms.core import QUANTIFIERS, Term, substitute, subterms
+from porism.prover.terms.core import QUANTIFIERS, Term
+from porism.prover.terms.traversal import substitute, subterms
 
 FAILURES = (Truth.FALSE, Truth.UNDEFINED)
 

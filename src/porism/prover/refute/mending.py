@@ -19,11 +19,12 @@ from porism.prover.refute.cells import MAX_BITS, MAX_LENGTH, Cell, Instance
 from porism.prover.refute.draws import STYLES, Matrices
 from porism.prover.refute.functions import CLASSES
 from porism.prover.refute.goals import is_endless
-from porism.prover.terms.core import RELATIONS, Term, ordered
+from porism.prover.terms.core import RELATIONS, Term
 from porism.prover.terms.definitions import unfold
 from porism.prover.terms.logic import eq, negate
 from porism.prover.terms.meanings import membership
 from porism.prover.terms.shapes import difference, is_matrix
+from porism.prover.terms.traversal import ordered
 
 Bound: TypeAlias = Mapping[Term, Any]
 Move: TypeAlias = dict[Cell, fmpq]

@@ -23,20 +23,10 @@ from porism.prover.oracles.evaluation import (
     rational,
 )
 from porism.prover.refute.solving import zeros
-from porism.prover.terms.core import (
-    BINDERS,
-    FALSE,
-    ONE,
-    PI,
-    RELATIONS,
-    Term,
-    free_variables,
-    number,
-    substitute,
-    subterms,
-)
+from porism.prover.terms.core import BINDERS, FALSE, ONE, PI, RELATIONS, Term, number
 from porism.prover.terms.derivatives import derivative, smooth
 from porism.prover.terms.logic import conjuncts
+from porism.prover.terms.traversal import free_variables, substitute, subterms
 
 Point = dict[Term, Term]
 

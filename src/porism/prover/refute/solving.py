@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from porism.prover.oracles.evaluation import real_roots
 from porism.prover.oracles.ratios import canonical, coefficients, factored
-from porism.prover.terms.core import HALF, PI, ZERO, Term, call, exp, log, subterms
+from porism.prover.terms.core import HALF, PI, ZERO, Term, call, exp, log
+from porism.prover.terms.traversal import subterms
 
 MAX_DEGREE = 12
 

@@ -5,27 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from porism.prover.oracles import budget
 from porism.prover.refute.goals import CALCULUS, Goal, is_endless
 from porism.prover.refute.solving import linear_solution
-from porism.prover.terms.core import (
-    BINDERS,
-    Term,
-    absolute,
-    add,
-    call,
-    exp,
-    fresh,
-    ite,
-    mul,
-    ordered,
-    substitute,
-    subterms,
-    transform,
-    unknowns,
-    variable,
-)
+from porism.prover.terms.core import BINDERS, Term, absolute, add, call, exp, ite, mul, variable
 from porism.prover.terms.definedness import always_defined
 from porism.prover.terms.definitions import unfolded
 from porism.prover.terms.logic import REALS, le
 from porism.prover.terms.shapes import has_matrices
+from porism.prover.terms.traversal import fresh, ordered, substitute, subterms, transform, unknowns
 
 _RATIONAL = {"num", "var", "add", "mul", "apply", "abs", "max", "sum", "product", "maxover", "ite"}
 _RATIONAL |= {"lt", "le", "eq", "ne", "and", "or", "floor", "pow"}

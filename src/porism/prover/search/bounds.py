@@ -19,20 +19,9 @@ from porism.prover.search.closing import as_equation, chain, in_two, inside, val
 from porism.prover.search.direct import directly
 from porism.prover.search.prover import Prover
 from porism.prover.search.sums import extended
-from porism.prover.terms.core import (
-    BINDERS,
-    INFINITY,
-    ONE,
-    ZERO,
-    Term,
-    absolute,
-    call,
-    fresh,
-    number,
-    substitute,
-    subterms,
-)
+from porism.prover.terms.core import BINDERS, INFINITY, ONE, ZERO, Term, absolute, call, number
 from porism.prover.terms.logic import all_of, eq, le, lt
+from porism.prover.terms.traversal import fresh, substitute, subterms
 
 RANGED = ("sum", "product", "integral")
 CUT_OFFS = {"sum": (60, 1500), "integral": (40,)}

@@ -19,23 +19,11 @@ from porism.prover.oracles.infinities import INFINITIES
 from porism.prover.refute.sampling import landmarks
 from porism.prover.refute.solving import zeros
 from porism.prover.search.prover import Prover
-from porism.prover.terms.core import (
-    FALSE,
-    INFINITY,
-    MINUS_ONE,
-    ONE,
-    PI,
-    ZERO,
-    Term,
-    absolute,
-    call,
-    free_variables,
-    fresh,
-    substitute,
-)
+from porism.prover.terms.core import FALSE, INFINITY, MINUS_ONE, ONE, PI, ZERO, Term, absolute, call
 from porism.prover.terms.definedness import holds
 from porism.prover.terms.derivatives import derivative, is_continuous, smooth
 from porism.prover.terms.logic import all_of, any_of, eq, le, lt, ne
+from porism.prover.terms.traversal import free_variables, fresh, substitute
 
 MAX_SIZE = 1500
 _FAR = 10**6

@@ -12,14 +12,9 @@ from porism.prover.oracles.ratios import summands
 from porism.prover.search.direct import directly
 from porism.prover.search.equations import by_substituting, without
 from porism.prover.search.prover import Prover
-from porism.prover.terms.core import (
-    Term,
-    call,
-    free_variables,
-    fresh,
-    subterms,
-)
+from porism.prover.terms.core import Term, call
 from porism.prover.terms.logic import any_of, eq, integer
+from porism.prover.terms.traversal import free_variables, fresh, subterms
 
 MAX_POINTS = 20_000
 MAX_CASES = 32

@@ -10,9 +10,10 @@ from porism.prover.oracles import budget
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.infinities import resolved, same
 from porism.prover.search.prover import Prover
-from porism.prover.terms.core import Term, call, fresh, substitute, subterms
+from porism.prover.terms.core import Term, call
 from porism.prover.terms.definedness import holds
 from porism.prover.terms.logic import eq, negate
+from porism.prover.terms.traversal import fresh, substitute, subterms
 
 CLOSED_FORM_SECONDS = 3.0
 

@@ -11,7 +11,8 @@ from porism.prover.oracles.lemmas import is_opaque
 from porism.prover.oracles.smt import Strategy
 from porism.prover.search.bisection import by_bisection
 from porism.prover.search.prover import THOROUGH_PATIENCE, Prover
-from porism.prover.terms.core import FALSE, QUANTIFIERS, TRUE, Term, subterms
+from porism.prover.terms.core import FALSE, QUANTIFIERS, TRUE, Term
+from porism.prover.terms.traversal import subterms
 
 
 def by_evaluation(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:

@@ -9,9 +9,10 @@ from porism.prover.oracles.facts import Facts
 from porism.prover.refute.solving import linear_solution
 from porism.prover.search.direct import directly
 from porism.prover.search.prover import Prover
-from porism.prover.terms.core import Term, free_variables, substitute
+from porism.prover.terms.core import Term
 from porism.prover.terms.definedness import defined, holds
 from porism.prover.terms.logic import conjuncts, eq, ne
+from porism.prover.terms.traversal import free_variables, substitute
 
 
 def solved(prover: Prover, facts: Facts) -> tuple[Theorem, Facts] | None:

@@ -12,23 +12,11 @@ from porism.prover.refute.sampling import landmarks
 from porism.prover.refute.solving import linear_solution, zeros
 from porism.prover.search.families.instances import entries_of, places
 from porism.prover.search.prover import Prover
-from porism.prover.terms.core import (
-    FALSE,
-    ONE,
-    RELATIONS,
-    ZERO,
-    Term,
-    absolute,
-    call,
-    free_variables,
-    fresh,
-    ordered,
-    substitute,
-    subterms,
-)
+from porism.prover.terms.core import FALSE, ONE, RELATIONS, ZERO, Term, absolute, call
 from porism.prover.terms.definedness import holds
 from porism.prover.terms.logic import all_of, any_of, conjuncts, negate
 from porism.prover.terms.meanings import membership
+from porism.prover.terms.traversal import free_variables, fresh, ordered, substitute, subterms
 
 MAX_TRIES = 12
 SECONDS_EACH = 2.0

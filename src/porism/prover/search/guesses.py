@@ -12,9 +12,10 @@ from porism.prover.bridges.to_sympy import to_sympy
 from porism.prover.oracles import budget
 from porism.prover.oracles.facts import Facts
 from porism.prover.syntax.from_sympy import Copier
-from porism.prover.terms.core import BINDERS, TRUE, Term, free_variables
+from porism.prover.terms.core import BINDERS, TRUE, Term
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import all_of, le, lt, negate
+from porism.prover.terms.traversal import free_variables
 
 SECONDS = 1.5
 

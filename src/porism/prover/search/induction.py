@@ -20,18 +20,11 @@ from porism.prover.search.direct import directly
 from porism.prover.search.families.numbers import atoms
 from porism.prover.search.prover import Prover
 from porism.prover.search.sums import extended
-from porism.prover.terms.core import (
-    ZERO,
-    Term,
-    free_variables,
-    fresh,
-    number,
-    substitute,
-    subterms,
-)
+from porism.prover.terms.core import ZERO, Term, number
 from porism.prover.terms.definedness import holds
 from porism.prover.terms.logic import REALS, eq, le
 from porism.prover.terms.shapes import has_matrices
+from porism.prover.terms.traversal import free_variables, fresh, substitute, subterms
 
 _GROWING = ("sum", "product", "recur", "exp", "pow", "gamma", "binomial", "fibonacci", "sin", "cos")
 

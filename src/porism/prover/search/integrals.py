@@ -33,9 +33,10 @@ from porism.prover.search.closing import (
 from porism.prover.search.guesses import guess
 from porism.prover.search.prover import Prover
 from porism.prover.search.rearranging import kinks
-from porism.prover.terms.core import PI, RELATIONS, Term, absolute, call, log, subterms, transform
+from porism.prover.terms.core import PI, RELATIONS, Term, absolute, call, log
 from porism.prover.terms.derivatives import derivative, smooth
 from porism.prover.terms.logic import all_of, any_of, eq, le, lt
+from porism.prover.terms.traversal import subterms, transform
 
 MAX_PIECES = 12
 

@@ -9,19 +9,10 @@ from porism.prover.oracles.words import gap
 from porism.prover.search.families import numbers
 from porism.prover.search.families.instances import entries_of
 from porism.prover.search.matrices.atoms import atomised, atoms
-from porism.prover.terms.core import (
-    ONE,
-    Term,
-    add,
-    fresh,
-    mul,
-    operands,
-    substitute,
-    subterms,
-    transform,
-)
+from porism.prover.terms.core import ONE, Term, add, mul, operands
 from porism.prover.terms.logic import le
 from porism.prover.terms.shapes import size
+from porism.prover.terms.traversal import fresh, substitute, subterms, transform
 
 
 def of_iterates(goal: Term, m: Term) -> Iterator[tuple[Term, Term]]:

@@ -12,9 +12,10 @@ from porism.prover.oracles.infinities import INFINITIES
 from porism.prover.oracles.ratios import canonical, polynomial_in
 from porism.prover.search.closing import as_equation, chain, closed, reduced, value_of
 from porism.prover.search.prover import Prover
-from porism.prover.terms.core import BINDERS, INFINITY, PI, TRUE, Term, fresh, substitute, subterms
+from porism.prover.terms.core import BINDERS, INFINITY, PI, TRUE, Term
 from porism.prover.terms.derivatives import smooth
 from porism.prover.terms.logic import all_of, integer, lt
+from porism.prover.terms.traversal import fresh, substitute, subterms
 
 
 def _with_closed_body(prover: Prover, facts: Facts, term: Term, x: Term, region: Term) -> Theorem:

@@ -13,7 +13,8 @@ from flint import fmpq
 from porism.prover.oracles.evaluation import Evaluator, Truth, Undefined, Unknown
 from porism.prover.oracles.facts import Facts
 from porism.prover.refute.cells import Instance
-from porism.prover.terms.core import QUANTIFIERS, Term, unknowns
+from porism.prover.terms.core import QUANTIFIERS, Term
+from porism.prover.terms.traversal import unknowns
 
 MAX_MODELS = 12
 MAX_INDICES = 5

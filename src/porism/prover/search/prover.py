@@ -20,9 +20,10 @@ from porism.prover.oracles import budget
 from porism.prover.oracles.facts import Facts
 from porism.prover.search.models import Models
 from porism.prover.search.samples import Samples
-from porism.prover.terms.core import RELATIONS, TRUE, Term, fresh, substitute
+from porism.prover.terms.core import RELATIONS, TRUE, Term
 from porism.prover.terms.definedness import holds
 from porism.prover.terms.logic import all_of, any_of, conjuncts, negate
+from porism.prover.terms.traversal import fresh, substitute
 
 Tactic: TypeAlias = Callable[["Prover", Facts, Term, int], Theorem]
 Strategy: TypeAlias = Callable[["Prover", Facts, Term, int], Iterable[Tactic]]

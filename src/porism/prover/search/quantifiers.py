@@ -9,10 +9,11 @@ from porism.prover.search.direct import by_plain_solver
 from porism.prover.search.families.instances import MAX_INSTANCES, entries_of, instantiated
 from porism.prover.search.prover import Prover
 from porism.prover.search.rearranging import by_alternatives
-from porism.prover.terms.core import Term, free_variables, fresh
+from porism.prover.terms.core import Term
 from porism.prover.terms.definedness import spelt_out
 from porism.prover.terms.definitions import unfolded
 from porism.prover.terms.logic import all_of, conjuncts
+from porism.prover.terms.traversal import free_variables, fresh
 
 
 def by_generalising(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:

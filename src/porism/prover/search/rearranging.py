@@ -32,14 +32,12 @@ from porism.prover.terms.core import (
     add,
     call,
     exp,
-    fresh,
     log,
     mul,
     operands,
-    substitute,
-    subterms,
 )
 from porism.prover.terms.logic import all_of, eq, le, lt, ne
+from porism.prover.terms.traversal import fresh, substitute, subterms
 
 
 def in_normal_form(tactic: Tactic) -> Tactic:

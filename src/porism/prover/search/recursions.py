@@ -10,10 +10,11 @@ from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.ratios import canonical
 from porism.prover.search.direct import directly
 from porism.prover.search.prover import Prover
-from porism.prover.terms.core import TRUE, Sort, Term, fresh, substitute, subterms
+from porism.prover.terms.core import TRUE, Sort, Term
 from porism.prover.terms.definedness import holds
 from porism.prover.terms.definitions import after
 from porism.prover.terms.logic import all_of, eq, le, lt
+from porism.prover.terms.traversal import fresh, substitute, subterms
 
 MAX_SPELLINGS = 4
 

@@ -17,10 +17,10 @@ from porism.prover.terms.core import (
     absolute,
     mul,
     number,
-    unknowns,
     variable,
 )
 from porism.prover.terms.logic import le
+from porism.prover.terms.traversal import unknowns
 
 MAX_FAMILIES = 30
 STARTS = (1, 1000)

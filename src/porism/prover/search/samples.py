@@ -4,9 +4,10 @@ from porism.prover.oracles import budget
 from porism.prover.oracles.evaluation import Evaluator, Truth, Value
 from porism.prover.oracles.facts import Facts
 from porism.prover.refute.sampling import Sampler, values
-from porism.prover.terms.core import BINDERS, Term, free_variables
+from porism.prover.terms.core import BINDERS, Term
 from porism.prover.terms.logic import all_of, ne
 from porism.prover.terms.shapes import has_matrices
+from porism.prover.terms.traversal import free_variables
 
 SAMPLES = 24
 

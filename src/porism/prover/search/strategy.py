@@ -33,8 +33,9 @@ from porism.prover.search.polynomials import tactics as polynomials
 from porism.prover.search.polynomials.tangents import by_tangents
 from porism.prover.search.prover import THOROUGH_PATIENCE, Closer, Prover, Tactic
 from porism.prover.search.rearranging import in_normal_form, kinks
-from porism.prover.terms.core import BINDERS, FALSE, RELATIONS, Term, subterms
+from porism.prover.terms.core import BINDERS, FALSE, RELATIONS, Term
 from porism.prover.terms.shapes import has_matrices
+from porism.prover.terms.traversal import subterms
 
 _SUMS: list[Closer] = [sums.by_writing_out, sums.by_mirroring, sums.by_inner_forms]
 CLOSERS: dict[str, list[Closer]] = {

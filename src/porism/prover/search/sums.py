@@ -26,19 +26,9 @@ from porism.prover.search.closing import (
 )
 from porism.prover.search.guesses import guess
 from porism.prover.search.prover import Prover
-from porism.prover.terms.core import (
-    BINDERS,
-    INFINITY,
-    MINUS_INFINITY,
-    ONE,
-    ZERO,
-    Term,
-    call,
-    fresh,
-    substitute,
-    subterms,
-)
+from porism.prover.terms.core import BINDERS, INFINITY, MINUS_INFINITY, ONE, ZERO, Term, call
 from porism.prover.terms.logic import all_of, eq, integer, le, lt
+from porism.prover.terms.traversal import fresh, substitute, subterms
 
 MAX_WRITTEN_OUT = 100
 

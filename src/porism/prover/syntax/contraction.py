@@ -2,8 +2,9 @@
 
 import itertools
 
-from porism.prover.terms.core import ZERO, Term, call, subterms
+from porism.prover.terms.core import ZERO, Term, call
 from porism.prover.terms.shapes import has_matrices, product, shape, size
+from porism.prover.terms.traversal import subterms
 
 MAX_MONOMIALS = 200
 

@@ -16,6 +16,7 @@ from porism.prover.terms import core as terms
 from porism.prover.terms.core import BINDERS, Term, call, number, variable
 from porism.prover.terms.logic import REALS
 from porism.prover.terms.shapes import explicit, identity
+from porism.prover.terms.traversal import fresh, substitute
 
 _CONSTANTS = {
     sympy.pi: terms.PI,
@@ -70,7 +71,7 @@ class Copier(reading.Reader):
         names = [self._bound.get(other) or variable(other.name) for other in others]
         if not isinstance(letter, sympy.Dummy) and variable(letter.name) in names:
             raise ValueError(f"two different symbols are named {letter.name}, in {scope[0]}")
-        x = terms.fresh(self._variable(letter), *names)
+        x = fresh(self._variable(letter), *names)
         outer, self._bound = self._bound, self._bound | {letter: x}
         inner, self._bound = body(), outer
         return inner, x
@@ -163,7 +164,7 @@ class Copier(reading.Reader):
                 return self.call(kind, [_without_unit(body), *limits])
             case "Subs", (body, sympy.Tuple(args=(letter,)), point) if self.is_letter(letter):
                 inner, x = self.bind(letter, REALS, [body], lambda: self.read(body))
-                return terms.substitute(inner, {x: self.read(point[0])})
+                return substitute(inner, {x: self.read(point[0])})
             case "Subs", _:
                 raise ValueError("Subs is supported for one variable at a time")
             case "KroneckerDelta", (i, j, sympy.Tuple(args=(0, last))):  # an entry of Identity

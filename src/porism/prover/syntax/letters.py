@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from porism.prover.syntax.signs import GREEK, GREEK_NAMES, plain
 from porism.prover.syntax.spelling import NAME
-from porism.prover.terms.core import Term, exp, subterms, transform, unknowns, variable
+from porism.prover.terms.core import Term, exp, variable
+from porism.prover.terms.traversal import subterms, transform, unknowns
 
 # Cyrillic and Greek letters that look like Latin ones.
 _LATIN = str.maketrans("АВЕКМНОРСТХаеорсухΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "ABEKMHOPCTXaeopcyxABEZHIKMNOPTYXo")

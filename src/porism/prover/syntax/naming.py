@@ -20,10 +20,11 @@ from porism.prover.syntax.objects import (
     require,
 )
 from porism.prover.syntax.typesetting import typeset_definition
-from porism.prover.terms.core import Sort, Term, call, subterms, unknowns
+from porism.prover.terms.core import Sort, Term, call
 from porism.prover.terms.definitions import Notion, notions
 from porism.prover.terms.functions import require_sort
 from porism.prover.terms.logic import REALS
+from porism.prover.terms.traversal import subterms, unknowns
 
 
 class Explained(NamedTuple):

@@ -17,6 +17,7 @@ from porism.prover.syntax.reading import FUNCTION_NAMES, LIMITS, outermost_first
 from porism.prover.syntax.typesetting import typeset_object
 from porism.prover.terms import core as terms
 from porism.prover.terms.core import OPERATORS, Sort, Term
+from porism.prover.terms.traversal import entry
 
 
 def as_object(value: Any, owner: str) -> Any:
@@ -179,7 +180,7 @@ class _Member(Node):
             raise TypeError(f"{indexed} takes {len(indexed.shown)} indices, not {len(indices)}")
 
     def as_term(self, copier: Copier) -> Term:
-        return terms.entry(*map(copier.read, self.args))
+        return entry(*map(copier.read, self.args))
 
     def _sympystr(self, printer: Any) -> str:
         indexed, *indices = map(printer.doprint, self.args)

@@ -22,6 +22,7 @@ from porism.prover.syntax.spelling import NAME, respelt
 from porism.prover.terms import core as terms
 from porism.prover.terms.core import SPELT, Sort, Term, arity, call, number, variable
 from porism.prover.terms.shapes import has_matrices
+from porism.prover.terms.traversal import entry
 
 MAX_LENGTH = 20_000
 
@@ -186,7 +187,7 @@ class _Parser(reading.Reader):
         if bound is not None and arity(bound):
             if len(nodes) != arity(bound):
                 raise ValueError(f"{name} has {arity(bound)} indices, not {len(nodes)}")
-            return terms.entry(bound, *map(self.read, nodes))
+            return entry(bound, *map(self.read, nodes))
         if bound is not None or name in self.declared:
             raise ValueError(f"{name} is declared as a variable; for a product write {name}*(...)")
         is_declared = f"{name}()" in self.declared

@@ -14,11 +14,12 @@ from porism.prover.syntax.parsing import as_set, in_plain_signs, names_in, parse
 from porism.prover.syntax.reading import variable_in
 from porism.prover.syntax.shaping import described, resolved, with_shapes
 from porism.prover.terms import core as terms
-from porism.prover.terms.core import Sort, Term, call, free_variables, subterms, unknowns
+from porism.prover.terms.core import Sort, Term, call
 from porism.prover.terms.definitions import notions
 from porism.prover.terms.functions import require_sort
 from porism.prover.terms.logic import COMPLEXES, NATURALS, NATURALS0, REALS, all_of, conjuncts, le
 from porism.prover.terms.shapes import SIZED, has_matrices, is_matrix, space
+from porism.prover.terms.traversal import free_variables, fresh, substitute, subterms, unknowns
 
 MAX_SIZE = 50_000
 _MEMBERSHIP = re.compile(r"\s*(?P<names>\w+(\s*,\s*\w+)*)(\s+in\b|\s*∈)(?P<domain>.+)", re.DOTALL)
@@ -67,10 +68,10 @@ class Problem:
         if self.statement.op != "rate":
             return None
         body, old, *scope = self.statement.args
-        constant = terms.fresh(old, self.statement, *self.hypotheses)
+        constant = fresh(old, self.statement, *self.hypotheses)
         pairs = comparisons(body.name, *body.args) if body.op == "order" else []
         bounds = (le(call("abs", f), constant * call("abs", g)) for f, g in pairs)
-        bound = all_of(*bounds) if pairs else terms.substitute(body, {old: constant})
+        bound = all_of(*bounds) if pairs else substitute(body, {old: constant})
         limit = {part.args[0]: part.args[1] for part in scope if part.op == "tends"}
         return Order(constant, bound, limit, tuple(scope[len(limit) :]), pairs)
 

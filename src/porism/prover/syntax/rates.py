@@ -11,8 +11,9 @@ from porism.prover.syntax.from_sympy import Copier, unsupported
 from porism.prover.syntax.problem import comparisons
 from porism.prover.syntax.substitution import put, symbols_in
 from porism.prover.syntax.typesetting import typeset_object
-from porism.prover.terms.core import Term, call, fresh
+from porism.prover.terms.core import Term, call
 from porism.prover.terms.logic import REALS
+from porism.prover.terms.traversal import fresh
 
 _POINTS = (sympy.oo, sympy.S.Zero)
 

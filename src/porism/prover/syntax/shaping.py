@@ -8,7 +8,7 @@ from functools import reduce
 
 from porism.prover.syntax.contraction import contracted
 from porism.prover.terms import core as terms
-from porism.prover.terms.core import ONE, ZERO, Sort, Term, call, operands, subterms, transform
+from porism.prover.terms.core import ONE, ZERO, Sort, Term, call, operands
 from porism.prover.terms.matrix_operators import CLASSES
 from porism.prover.terms.shapes import (
     SIZED,
@@ -22,6 +22,7 @@ from porism.prover.terms.shapes import (
     space,
     zeros_like,
 )
+from porism.prover.terms.traversal import substitute, subterms, transform
 
 MAX_POWER = 64
 OPEN_SIZE = Term("open size")
@@ -44,7 +45,7 @@ def with_shapes(term: Term, members: Sequence[Term], declared: set[str] | None =
         return resolved(term, spaces)
     if "T" not in declared:
         _refuse_a_power_for_a_transpose(term)
-    term = resolved(terms.substitute(term, {terms.IMAGINARY_UNIT: identity(OPEN_SIZE)}), spaces)
+    term = resolved(substitute(term, {terms.IMAGINARY_UNIT: identity(OPEN_SIZE)}), spaces)
     _refuse_undeclared_matrices(term, declared)
     return term
 
@@ -218,7 +219,7 @@ def _matrix(term: Term) -> Term:
 
 
 def _fitted(term: Term, wanted: Term) -> Term:
-    return terms.substitute(term, {OPEN_SIZE: wanted}) if OPEN_SIZE.op in term.ops else term
+    return substitute(term, {OPEN_SIZE: wanted}) if OPEN_SIZE.op in term.ops else term
 
 
 def _alike(left: Term, right: Term, verb: str) -> tuple[Term, Term]:

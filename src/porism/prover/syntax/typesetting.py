@@ -10,9 +10,10 @@ from porism.prover.syntax.latex import confined, has_sizes, tex
 from porism.prover.syntax.problem import Problem
 from porism.prover.syntax.shaping import with_shapes
 from porism.prover.terms import core as terms
-from porism.prover.terms.core import Sort, Term, call, substitute, transform
+from porism.prover.terms.core import Sort, Term, call
 from porism.prover.terms.definitions import Notion
 from porism.prover.terms.logic import INTEGERS, NATURALS, NATURALS0, REALS
+from porism.prover.terms.traversal import fresh, substitute, subterms, transform, unknowns
 
 _LEAST = {INTEGERS: -inf, NATURALS0: 0, NATURALS: 1}
 _WHOLE = {*_LEAST, *(Term("set", name=name) for name in ("Even", "Odd", "Primes"))}
@@ -26,7 +27,7 @@ def typeset_problem(problem: Problem) -> tuple[str, tuple[str, ...]]:
     declared = {member.args[0] for member in problem.domains}
     for member in _narrowest(problem.domains):
         groups.setdefault(_tidied(member.args[1], problem.domains), []).append(member.args[0])
-    given = terms.unknowns(problem.statement, *problem.hypotheses)
+    given = unknowns(problem.statement, *problem.hypotheses)
     for f in (x for x in given if x.op == "family" and x not in declared):
         groups.setdefault(Term("families", [REALS] * (terms.arity(f) + 1)), []).append(f)
     domains = (confined(variables, domain) for domain, variables in groups.items())
@@ -88,7 +89,7 @@ def _tidied(term: Term, members: Sequence[Term]) -> Term:
     """The same term, as it is best read beside what it and the `members` declare."""
     if term.ops.isdisjoint({"apply", "at", "use", *_FIRST}):
         return term
-    nodes = terms.subterms(term, *members, inside=True)
+    nodes = subterms(term, *members, inside=True)
     pairs = [node.args[-2:] for node in nodes if node.op in _DECLARING]
     sized = {x for x, over in pairs if over.sort is Sort.LAW or has_sizes(over)}
     whole = {x for x, over in pairs if over.op == "range" or over in _WHOLE}
@@ -132,7 +133,7 @@ def _apart_from(given: Sequence[Term], term: Term) -> Term:
         if len(node.bound) != 1 or node.bound[0].name not in names or is_slope:
             return node
         body, x, *outside = node.args
-        renamed = terms.fresh(x, body, *given)
+        renamed = fresh(x, body, *given)
         return node.with_args((substitute(body, {x: renamed}), renamed, *outside))
 
     return transform(term, rule)

@@ -22,13 +22,11 @@ from porism.prover.terms.core import (
     Term,
     arity,
     call,
-    fresh,
     ite,
-    substitute,
-    transform,
 )
 from porism.prover.terms.definitions import Notion, after, unfold
 from porism.prover.terms.logic import all_of, any_of, eq, for_all, le, negate, span, there_is
+from porism.prover.terms.traversal import fresh, substitute, transform
 
 
 @lru_cache(maxsize=50_000)

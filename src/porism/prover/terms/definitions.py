@@ -9,15 +9,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from porism.prover.terms.core import (
-    Term,
-    call,
-    entry,
-    number,
-    substitute,
-    subterms,
-    transform,
-)
+from porism.prover.terms.core import Term, call, number
+from porism.prover.terms.traversal import entry, substitute, subterms, transform
 
 
 class Notion(NamedTuple):

@@ -15,11 +15,10 @@ from porism.prover.terms.core import (
     ite,
     log,
     mul,
-    substitute,
-    transform,
 )
 from porism.prover.terms.definedness import defined, holds
 from porism.prover.terms.logic import all_of, any_of, integer, lt, ne, negate
+from porism.prover.terms.traversal import substitute, transform
 
 
 @lru_cache(maxsize=50_000)

@@ -2,9 +2,10 @@
 
 from functools import lru_cache
 
-from porism.prover.terms.core import Sort, Term, arity, call, ite, subterms, transform
+from porism.prover.terms.core import Sort, Term, arity, call, ite
 from porism.prover.terms.logic import eq
 from porism.prover.terms.meanings import membership
+from porism.prover.terms.traversal import subterms, transform
 
 
 @lru_cache(maxsize=5000)

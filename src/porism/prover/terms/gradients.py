@@ -2,18 +2,7 @@
 
 from functools import lru_cache
 
-from porism.prover.terms.core import (
-    FALSE,
-    TRUE,
-    ZERO,
-    Term,
-    call,
-    fresh,
-    operands,
-    substitute,
-    subterms,
-    transform,
-)
+from porism.prover.terms.core import FALSE, TRUE, ZERO, Term, call, operands
 from porism.prover.terms.definedness import defined
 from porism.prover.terms.derivatives import derivative, smooth
 from porism.prover.terms.logic import all_of, for_all, integer, le, lt, ne, span
@@ -31,6 +20,7 @@ from porism.prover.terms.shapes import (
     transposed,
     zeros_like,
 )
+from porism.prover.terms.traversal import fresh, substitute, subterms, transform
 
 MAX_POWER = 64
 

@@ -12,8 +12,6 @@ from porism.prover.terms.core import (
     ZERO,
     Term,
     call,
-    entry,
-    fresh,
     ite,
 )
 from porism.prover.terms.logic import (
@@ -30,6 +28,7 @@ from porism.prover.terms.logic import (
     negate,
 )
 from porism.prover.terms.shapes import shape
+from porism.prover.terms.traversal import entry, fresh
 
 
 def signum(x: Term, below: int, at_zero: Term | int) -> Term:

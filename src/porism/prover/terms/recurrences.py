@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 
-from porism.prover.terms.core import FALSE, INFINITY, TRUE, ZERO, Term, substitute, subterms
+from porism.prover.terms.core import FALSE, INFINITY, TRUE, ZERO, Term
 from porism.prover.terms.definedness import defined
 from porism.prover.terms.gradients import without_gradients
 from porism.prover.terms.logic import REALS, all_of, conjuncts, for_all, ne, span
 from porism.prover.terms.shapes import shape, size
+from porism.prover.terms.traversal import substitute, subterms
 
 
 @lru_cache(maxsize=5000)

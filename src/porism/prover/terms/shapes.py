@@ -10,19 +10,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
 
-from porism.prover.terms.core import (
-    ONE,
-    Operand,
-    Sort,
-    Term,
-    add,
-    call,
-    mul,
-    number,
-    operands,
-    ordered,
-)
+from porism.prover.terms.core import ONE, Operand, Sort, Term, add, call, mul, number, operands
 from porism.prover.terms.definitions import unfold
+from porism.prover.terms.traversal import ordered
 
 Shape = tuple[Term, Term]
 

@@ -23,16 +23,14 @@ from porism.prover.terms.core import (
     Term,
     add,
     call,
-    fresh,
     ite,
     mul,
     number,
-    ordered,
-    substitute,
 )
 from porism.prover.terms.definedness import defined
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import all_of, conjuncts, eq, le
+from porism.prover.terms.traversal import fresh, ordered, substitute
 
 MAX_OUTCOMES = 4096
 

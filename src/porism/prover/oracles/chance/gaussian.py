@@ -17,13 +17,12 @@ from porism.prover.terms.core import (
     add,
     call,
     exp,
-    fresh,
     ite,
     mul,
     number,
-    substitute,
 )
 from porism.prover.terms.logic import le, lt
+from porism.prover.terms.traversal import fresh, substitute
 
 DIVERGENT = Term("divergent")
 

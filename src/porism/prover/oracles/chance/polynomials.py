@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 
-from porism.prover.terms.core import ONE, Term, add, mul, ordered
+from porism.prover.terms.core import ONE, Term, add, mul
+from porism.prover.terms.traversal import ordered
 
 MAX_DEGREE = 64
 MAX_MONOMIALS = 2000

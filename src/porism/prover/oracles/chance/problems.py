@@ -6,19 +6,9 @@ from porism.prover.oracles.chance.expectations import Expectations, law_on, outc
 from porism.prover.oracles.chance.polynomials import Beyond
 from porism.prover.oracles.reductions import Reduction
 from porism.prover.syntax.problem import MAX_SIZE, Problem, values_in
-from porism.prover.terms.core import (
-    TRUE,
-    Term,
-    add,
-    call,
-    free_variables,
-    mul,
-    number,
-    substitute,
-    transform,
-    variable,
-)
+from porism.prover.terms.core import TRUE, Term, add, call, mul, number, variable
 from porism.prover.terms.logic import REALS, all_of, any_of, eq, integer, le, lt
+from porism.prover.terms.traversal import free_variables, substitute, transform
 
 
 def by_linearity(problem: Problem, points: int) -> Reduction:

@@ -12,23 +12,11 @@ from porism.prover.oracles.ratios import canonical, polynomial_in
 from porism.prover.search.families.lemmas import Lemma
 from porism.prover.search.families.numbers import evident, quickly
 from porism.prover.search.families.summation import Summation
-from porism.prover.terms.core import (
-    MINUS_ONE,
-    ONE,
-    ZERO,
-    Term,
-    add,
-    exp,
-    fresh,
-    log,
-    mul,
-    operands,
-    substitute,
-    subterms,
-)
+from porism.prover.terms.core import MINUS_ONE, ONE, ZERO, Term, add, exp, log, mul, operands
 from porism.prover.terms.definedness import holds
 from porism.prover.terms.derivatives import derivative
 from porism.prover.terms.logic import all_of, eq, le, lt
+from porism.prover.terms.traversal import fresh, substitute, subterms
 
 MAX_BODIES = 8
 TANGENT_SECONDS = 1.0

@@ -11,10 +11,11 @@ from porism.prover.oracles.ratios import canonical, polynomial_in
 from porism.prover.refute.solving import zeros
 from porism.prover.search.families.numbers import ATOMS, evident, plain
 from porism.prover.search.prover import Prover
-from porism.prover.terms.core import HALF, QUANTIFIERS, Sort, Term, free_variables, subterms
+from porism.prover.terms.core import HALF, QUANTIFIERS, Sort, Term
 from porism.prover.terms.derivatives import derivative
 from porism.prover.terms.logic import conjuncts
 from porism.prover.terms.meanings import membership
+from porism.prover.terms.traversal import free_variables, subterms
 
 MAX_INSTANCES = 30
 

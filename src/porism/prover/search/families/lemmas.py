@@ -12,9 +12,10 @@ from porism.prover.search.closing import as_equation, closed
 from porism.prover.search.families import instances
 from porism.prover.search.families.numbers import atoms, evident
 from porism.prover.search.families.summation import Summation
-from porism.prover.terms.core import MINUS_ONE, ONE, ZERO, Term, call, substitute, subterms
+from porism.prover.terms.core import MINUS_ONE, ONE, ZERO, Term, call
 from porism.prover.terms.derivatives import derivative
 from porism.prover.terms.logic import eq, le
+from porism.prover.terms.traversal import substitute, subterms
 
 # It raises Unproved if the lemma does not hold, or cannot be shown.
 Lemma: TypeAlias = Callable[[], Theorem]

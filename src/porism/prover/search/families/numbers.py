@@ -15,8 +15,9 @@ from porism.prover.oracles.renaming import standard
 from porism.prover.search import direct
 from porism.prover.search.prover import Prover
 from porism.prover.search.rearranging import by_exponentiating
-from porism.prover.terms.core import FALSE, QUANTIFIERS, Term, fresh, substitute, subterms
+from porism.prover.terms.core import FALSE, QUANTIFIERS, Term
 from porism.prover.terms.logic import all_of, conjuncts, eq
+from porism.prover.terms.traversal import fresh, substitute, subterms
 
 ATOMS = frozenset({"apply", "sum", "product", "maxover"})
 

@@ -7,8 +7,9 @@ from porism.prover.kernel import logic, ranges
 from porism.prover.kernel.theorems import Theorem
 from porism.prover.search.families.lemmas import Lemma
 from porism.prover.search.families.summation import Summation
-from porism.prover.terms.core import Term, call, exp, fresh, log
+from porism.prover.terms.core import Term, call, exp, log
 from porism.prover.terms.logic import all_of, eq, le
+from porism.prover.terms.traversal import fresh
 
 
 def product_sign(over: Summation, term: Term) -> Iterator[Lemma]:

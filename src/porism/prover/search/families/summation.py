@@ -20,21 +20,10 @@ from porism.prover.search.families import instances
 from porism.prover.search.families.numbers import as_numbers, atoms, evident, quickly
 from porism.prover.search.prover import Prover
 from porism.prover.search.sums import applications
-from porism.prover.terms.core import (
-    ONE,
-    ZERO,
-    Term,
-    add,
-    call,
-    fresh,
-    mul,
-    operands,
-    power,
-    substitute,
-    subterms,
-)
+from porism.prover.terms.core import ONE, ZERO, Term, add, call, mul, operands, power
 from porism.prover.terms.definedness import defined, spelt_out
 from porism.prover.terms.logic import conjuncts, eq, le, lt
+from porism.prover.terms.traversal import fresh, substitute, subterms
 
 Combination = Mapping[Term, Term]  # the weight of each body
 

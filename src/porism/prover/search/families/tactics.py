@@ -17,8 +17,9 @@ from porism.prover.search.families.numbers import as_numbers, atoms, plain, quic
 from porism.prover.search.families.products import product_bounds, product_sign
 from porism.prover.search.families.summation import Summation, is_finite_sum
 from porism.prover.search.prover import Prover
-from porism.prover.terms.core import ZERO, Term, add, exp, fresh, substitute, subterms
+from porism.prover.terms.core import ZERO, Term, add, exp
 from porism.prover.terms.meanings import membership
+from porism.prover.terms.traversal import fresh, substitute, subterms
 
 LEMMA_SECONDS = 1.5
 MAX_CHOICES = 4

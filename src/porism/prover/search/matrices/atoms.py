@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from porism.prover.oracles.words import Word, normal
-from porism.prover.terms.core import BINDERS, CONNECTIVES, RELATIONS, Sort, Term, operands, ordered
+from porism.prover.terms.core import BINDERS, CONNECTIVES, RELATIONS, Sort, Term, operands
 from porism.prover.terms.shapes import has_matrices, is_matrix
+from porism.prover.terms.traversal import ordered
 
 MATRIX_RELATIONS = ("meq", "mle", "mlt")
 

@@ -19,21 +19,11 @@ from porism.prover.oracles.matrix_lemmas import Lemma, lemma
 from porism.prover.oracles.words import normal
 from porism.prover.search.matrices.atoms import MATRIX_RELATIONS, atomised, atoms, is_about_numbers
 from porism.prover.search.prover import Prover
-from porism.prover.terms.core import (
-    QUANTIFIERS,
-    RELATIONS,
-    TRUE,
-    Term,
-    call,
-    fresh,
-    number,
-    substitute,
-    unknowns,
-    variable,
-)
+from porism.prover.terms.core import QUANTIFIERS, RELATIONS, TRUE, Term, call, number, variable
 from porism.prover.terms.definedness import holds
 from porism.prover.terms.logic import all_of, any_of, conjuncts
 from porism.prover.terms.shapes import is_matrix, shape
+from porism.prover.terms.traversal import fresh, substitute, unknowns
 
 QUICK_SECONDS, THOROUGH_SECONDS = 0.5, 2.0
 

@@ -20,19 +20,11 @@ from porism.prover.search.matrices.book import Book, Fact
 from porism.prover.search.matrices.forms import Form, Forms, Members
 from porism.prover.search.matrices.multipliers import Multipliers, Question, Weights
 from porism.prover.search.matrices.traces import Values
-from porism.prover.terms.core import (
-    BINDERS,
-    ONE,
-    ZERO,
-    Term,
-    free_variables,
-    substitute,
-    subterms,
-    variable,
-)
+from porism.prover.terms.core import BINDERS, ONE, ZERO, Term, variable
 from porism.prover.terms.definedness import defined
 from porism.prover.terms.logic import conjuncts, integer, le, ne
 from porism.prover.terms.shapes import shape
+from porism.prover.terms.traversal import free_variables, substitute, subterms
 
 SAMPLES = 24
 DRAWS = 3000

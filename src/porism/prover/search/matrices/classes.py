@@ -11,9 +11,10 @@ from porism.prover.oracles.words import normal
 from porism.prover.search.matrices.book import Book, Fact, part_of
 from porism.prover.search.matrices.knowledge import Knowledge
 from porism.prover.search.matrices.universals import at_vectors, is_over_matrices, respelt, special
-from porism.prover.terms.core import Term, call, subterms
+from porism.prover.terms.core import Term, call
 from porism.prover.terms.logic import ne
 from porism.prover.terms.shapes import difference, is_matrix, scaled, shape
+from porism.prover.terms.traversal import subterms
 
 MAX_POINTS = 7
 

@@ -12,7 +12,7 @@ from porism.prover.search.matrices.certificates import varies
 from porism.prover.search.matrices.forms import Form
 from porism.prover.search.matrices.knowledge import Knowledge
 from porism.prover.search.matrices.rewriting import Parts, Use
-from porism.prover.terms.core import FALSE, HALF, ONE, ZERO, Term, call, subterms
+from porism.prover.terms.core import FALSE, HALF, ONE, ZERO, Term, call
 from porism.prover.terms.logic import eq, le, lt, ne, negate
 from porism.prover.terms.shapes import (
     identity,
@@ -25,6 +25,7 @@ from porism.prover.terms.shapes import (
     transposed,
     zeros_like,
 )
+from porism.prover.terms.traversal import subterms
 
 
 class Goals:

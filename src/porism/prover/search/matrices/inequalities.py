@@ -10,8 +10,9 @@ from porism.prover.search.matrices.atoms import atomised, atoms
 from porism.prover.search.matrices.book import Fact
 from porism.prover.search.matrices.certificates import Certificates, varies
 from porism.prover.search.matrices.forms import Forms
-from porism.prover.terms.core import ONE, Term, call, operands, substitute
+from porism.prover.terms.core import ONE, Term, call, operands
 from porism.prover.terms.logic import le
+from porism.prover.terms.traversal import substitute
 
 MAX_ATOMS = 200
 CERTIFICATE_SECONDS = 3.0

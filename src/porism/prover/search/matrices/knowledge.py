@@ -15,8 +15,9 @@ from porism.prover.search.matrices.rewriting import Algebra
 from porism.prover.search.matrices.structure import OPERATIONS, Structure
 from porism.prover.search.matrices.traces import Traces
 from porism.prover.search.prover import Prover
-from porism.prover.terms.core import ONE, Term, call, subterms
+from porism.prover.terms.core import ONE, Term, call
 from porism.prover.terms.shapes import has_matrices, identity, is_matrix, scaled, shape
+from porism.prover.terms.traversal import subterms
 
 STEPS, THOROUGH_STEPS = 40, 150  # Overlaps resolved at a time.
 

@@ -14,20 +14,11 @@ from porism.prover.search.matrices.book import Book, Fact, with_conditions
 from porism.prover.search.matrices.classes import differentiable
 from porism.prover.search.matrices.sums import linearised
 from porism.prover.search.prover import Prover
-from porism.prover.terms.core import (
-    ONE,
-    Term,
-    call,
-    exp,
-    free_variables,
-    mul,
-    operands,
-    substitute,
-    subterms,
-)
+from porism.prover.terms.core import ONE, Term, call, exp, mul, operands
 from porism.prover.terms.gradients import gradient_at
 from porism.prover.terms.logic import eq, integer, le, lt, ne
 from porism.prover.terms.shapes import SIZED, has_matrices, is_matrix, size
+from porism.prover.terms.traversal import free_variables, substitute, subterms
 
 MAX_REPLACEMENTS = 80
 MAX_UNROLLED = 8

@@ -7,7 +7,7 @@ from porism.prover.search.matrices.atoms import bare
 from porism.prover.search.matrices.book import Fact
 from porism.prover.search.matrices.forms import Form
 from porism.prover.search.matrices.knowledge import Knowledge
-from porism.prover.terms.core import ONE, Term, call, subterms, variable
+from porism.prover.terms.core import ONE, Term, call, variable
 from porism.prover.terms.shapes import (
     identity,
     is_square,
@@ -16,6 +16,7 @@ from porism.prover.terms.shapes import (
     shape,
     transposed,
 )
+from porism.prover.terms.traversal import subterms
 
 
 def simpler(known: Knowledge, m: Term) -> Iterator[Term]:

@@ -9,8 +9,9 @@ from porism.prover.search.matrices.atoms import bare
 from porism.prover.search.matrices.book import Fact
 from porism.prover.search.matrices.traces import Traces
 from porism.prover.terms import shapes
-from porism.prover.terms.core import ONE, Term, call, substitute
+from porism.prover.terms.core import ONE, Term, call
 from porism.prover.terms.shapes import identity, is_matrix, partition, shape, transposed
+from porism.prover.terms.traversal import substitute
 
 OPERATIONS = frozenset({"kron", "hadamard", "diag", "ones", "above"})
 MAX_INSTANCES = 120

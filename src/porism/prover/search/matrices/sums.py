@@ -13,20 +13,10 @@ from porism.prover.search.matrices.atoms import word_of
 from porism.prover.search.matrices.book import Fact, resting_on
 from porism.prover.search.prover import Prover
 from porism.prover.terms import shapes
-from porism.prover.terms.core import (
-    MINUS_ONE,
-    ONE,
-    Term,
-    add,
-    call,
-    fresh,
-    mul,
-    operands,
-    substitute,
-    subterms,
-)
+from porism.prover.terms.core import MINUS_ONE, ONE, Term, add, call, mul, operands
 from porism.prover.terms.logic import le
 from porism.prover.terms.shapes import is_matrix, scaled, shape, size, transposed
+from porism.prover.terms.traversal import fresh, substitute, subterms
 
 
 class _Parts:

@@ -18,10 +18,11 @@ from porism.prover.search.matrices.knowledge import Knowledge
 from porism.prover.search.matrices.preparing import Case
 from porism.prover.search.matrices.universals import at_indices
 from porism.prover.search.prover import THOROUGH_PATIENCE, Prover
-from porism.prover.terms.core import FALSE, RELATIONS, Term, subterms, unknowns
+from porism.prover.terms.core import FALSE, RELATIONS, Term
 from porism.prover.terms.definedness import defined, holds
 from porism.prover.terms.logic import conjuncts, eq, ne, negate
 from porism.prover.terms.shapes import is_matrix
+from porism.prover.terms.traversal import subterms, unknowns
 
 MAX_SPLITS = 2
 

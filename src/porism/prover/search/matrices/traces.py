@@ -11,9 +11,10 @@ from porism.prover.oracles.words import Word, gap, mirrored, monomial, normal, p
 from porism.prover.search.matrices.atoms import atomised, atoms, word_of
 from porism.prover.search.matrices.book import Book, Fact
 from porism.prover.search.matrices.rewriting import Algebra, Use
-from porism.prover.terms.core import ONE, ZERO, Term, call, substitute, subterms
+from porism.prover.terms.core import ONE, ZERO, Term, call
 from porism.prover.terms.logic import eq
 from porism.prover.terms.shapes import identity
+from porism.prover.terms.traversal import substitute, subterms
 
 MAX_TRACES = 300
 

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from porism.prover.kernel import quantifiers
 from porism.prover.oracles.words import normal
 from porism.prover.search.matrices.book import Book, Fact, part_of
-from porism.prover.terms.core import Term, substitute, subterms
+from porism.prover.terms.core import Term
 from porism.prover.terms.logic import conjuncts
 from porism.prover.terms.meanings import membership
 from porism.prover.terms.shapes import shape, size
+from porism.prover.terms.traversal import substitute, subterms
 
 MAX_INSTANCES = 60
 

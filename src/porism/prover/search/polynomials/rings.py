@@ -15,8 +15,9 @@ from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.ratios import Polynomial, as_quotient, factored
 from porism.prover.search.direct import directly
 from porism.prover.search.prover import Prover
-from porism.prover.terms.core import ONE, ZERO, Term, add, call, mul, number, operands, ordered
+from porism.prover.terms.core import ONE, ZERO, Term, add, call, mul, number, operands
 from porism.prover.terms.logic import le, lt
+from porism.prover.terms.traversal import ordered
 
 MAX_UNKNOWNS = 8
 

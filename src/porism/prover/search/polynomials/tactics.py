@@ -12,8 +12,9 @@ from porism.prover.search.polynomials.rings import Ring
 from porism.prover.search.polynomials.squares import by_squares
 from porism.prover.search.polynomials.tangents import by_rational_bounds
 from porism.prover.search.prover import Prover
-from porism.prover.terms.core import ONE, Term, add, log, operands, substitute, subterms
+from porism.prover.terms.core import ONE, Term, add, log, operands
 from porism.prover.terms.logic import all_of, lt
+from porism.prover.terms.traversal import substitute, subterms
 
 HIGH_POWER = 10
 SECONDS = 3.0

@@ -14,22 +14,10 @@ from porism.prover.oracles.ratios import as_quotient, canonical, is_tame_power
 from porism.prover.refute.solving import zeros
 from porism.prover.search.direct import directly
 from porism.prover.search.prover import Prover, Tactic
-from porism.prover.terms.core import (
-    ONE,
-    ZERO,
-    Term,
-    add,
-    call,
-    free_variables,
-    fresh,
-    log,
-    mul,
-    operands,
-    substitute,
-    subterms,
-)
+from porism.prover.terms.core import ONE, ZERO, Term, add, call, log, mul, operands
 from porism.prover.terms.derivatives import derivative
 from porism.prover.terms.logic import all_of, eq, le, lt
+from porism.prover.terms.traversal import free_variables, fresh, substitute, subterms
 
 NEWTON_STEPS = (1, 2)
 

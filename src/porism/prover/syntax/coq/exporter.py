@@ -30,18 +30,15 @@ from porism.prover.terms.core import (
     Sort,
     Term,
     arity,
-    entry,
-    fresh,
     mul,
     number,
     operands,
     split_coefficient,
-    substitute,
-    subterms,
 )
 from porism.prover.terms.definitions import Notion
 from porism.prover.terms.logic import COMPLEXES, NATURALS, NATURALS0, REALS, le
 from porism.prover.terms.meanings import membership
+from porism.prover.terms.traversal import entry, fresh, substitute, subterms
 
 _FUNCTIONS = {"exp": "exp", "log": "ln", "abs": "Rabs", "floor": "Floor", "pi": "PI"}
 _FUNCTIONS |= {"sin": "sin", "cos": "cos", "atan": "atan"}

@@ -8,8 +8,9 @@ from porism.prover.syntax.coq.exporter import Exporter
 from porism.prover.syntax.coq.pieces import Piece
 from porism.prover.syntax.coq.types import Scope, Type, type_of
 from porism.prover.syntax.problem import Problem
-from porism.prover.terms.core import Term, unknowns
+from porism.prover.terms.core import Term
 from porism.prover.terms.definitions import notions
+from porism.prover.terms.traversal import unknowns
 
 _OPENING = """\
 From Coq Require Import Arith Reals.

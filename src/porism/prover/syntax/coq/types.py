@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from porism.prover.terms.core import ONE, Sort, Term, arity, entry, fresh
+from porism.prover.terms.core import ONE, Sort, Term, arity
 from porism.prover.terms.logic import NATURALS, NATURALS0
+from porism.prover.terms.traversal import entry, fresh
 
 Type = tuple[str, ...]  # the types of the indices, then that of the value
 Scope = Mapping[Term, Type]
