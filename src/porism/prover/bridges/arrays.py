@@ -12,13 +12,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, reduce
-from itertools import combinations
-from math import comb, pi, prod
+from math import pi, prod
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from flint import arb, ctx, fmpq
 
+from porism.prover.bridges.grids import Array, Grid, Layer, outcomes
 from porism.prover.bridges.matrix_arrays import FLOATS
 from porism.prover.oracles import budget
 from porism.prover.oracles.evaluation import Evaluator, Truth, Undefined, Unknown, rational
@@ -27,10 +27,7 @@ from porism.prover.terms.definitions import unfold
 from porism.prover.terms.derivatives import derivative, smooth
 from porism.prover.terms.traversal import ordered
 
-Array = Any
-
 MAX_ENTRIES = 4_000_000  # of one array; a binder goes through a longer range in pieces
-MAX_OUTCOMES = 2**20
 MAX_WORK = 20_000_000_000
 
 _FUNCTIONS: dict[str, Callable[..., Array]] = {
@@ -59,33 +56,6 @@ class Truths(NamedTuple):
 
     true: Array
     false: Array
-
-
-@dataclass(eq=False)
-class Grid:
-    """A family by its entries: an axis for each index, and after those the outer axes."""
-
-    entries: Array
-    firsts: Sequence[int]
-    elsewhere: Any = np.nan
-    missed: bool = False  # whether an entry was asked for that it does not have
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return tuple(self.entries.shape[len(self.firsts) :])
-
-    def __call__(self, *indices: Array) -> Array:
-        places = [index - first for index, first in zip(indices, self.firsts, strict=True)]
-        fits = [(p >= 0) & (p < n) & (p % 1 == 0) for p, n in zip(places, self.entries.shape)]  # noqa: B905
-        whole = [np.where(f, p, 0).astype(np.intp) for f, p in zip(fits, places, strict=True)]
-        found = (
-            self.entries[*whole, *np.indices(self.shape, sparse=True)] if self.entries.size else 0
-        )
-        if all(np.all(f) for f in fits):
-            return found
-        self.missed = True
-        lost = reduce(operator.add, places) * 0  # NaN at an index that has no value
-        return np.where(reduce(operator.and_, fits), found, self.elsewhere + lost)
 
 
 @dataclass
@@ -180,7 +150,7 @@ class ArrayEvaluator(Evaluator):
         first, last = np.fmin.reduce(low, axis=None), np.fmax.reduce(high, axis=None)
         count = int(np.clip(np.nan_to_num(last - first + 1), 0, 2 * MAX_WORK))
         for start, stop in self._split(count, extent * np.broadcast(low, high).size):
-            index = self._on_new_axis(first + np.arange(start, stop, dtype=float))
+            index = self.on_new_axis(first + np.arange(start, stop, dtype=float))
             yield self.at(x, index), (low <= index) & (index <= high)
 
     def _split(self, count: int, extent: int) -> Iterator[tuple[int, int]]:
@@ -192,7 +162,7 @@ class ArrayEvaluator(Evaluator):
             budget.check()
             yield start, min(start + length, count)
 
-    def _on_new_axis(self, values: Array) -> Array:
+    def on_new_axis(self, values: Array) -> Array:
         """The last axis of the values, moved to just before those in use."""
         return values.reshape(*values.shape, *[1] * self.depth)
 
@@ -212,46 +182,14 @@ class ArrayEvaluator(Evaluator):
         return np.where(total == -np.inf, np.nan, total) if term.op == "maxover" else total
 
     def _mean(self, body: Term, x: Term, law: Term) -> Array:
-        weights, draws = self._outcomes(law)
+        weights, draws = outcomes(self, law)
         total = 0.0
         for start, stop in self._split(len(weights), self._extent(body, but=x) * draws[0].size):
-            entries = self._on_new_axis(np.moveaxis(draws[start:stop], 0, -1))
+            entries = self.on_new_axis(np.moveaxis(draws[start:stop], 0, -1))
             draw = Grid(entries, [1] * (draws.ndim - 1), 0.0) if draws.ndim > 1 else entries
             weight = weights[start:stop]
             total = total + np.where(weight == 0, 0, weight * self.at(x, draw).value(body)).sum(0)
         return total
-
-    def _outcomes(self, law: Term) -> tuple[Array, Array]:
-        """The probabilities, with the outer axes, and the draws. Each has a row for an outcome."""
-        match law.op, law.args:
-            case "use", _:
-                return self._outcomes(unfold(law))
-            case "bernoulli", (chance,):
-                p = self.value(chance) * np.ones([1] * self.depth)
-                p = np.where((p >= 0) & (p <= 1), p, np.nan)
-                return np.stack([1 - p, p]), np.array([0.0, 1.0])
-            case "subsets", sizes:
-                n, k = map(self._single, sizes)
-                if n % 1 or k % 1 or not 0 <= k <= n:
-                    return self._on_new_axis(np.array([np.nan])), np.zeros((1, 1))
-                if n > MAX_OUTCOMES or (count := comb(int(n), int(k))) * n > 32 * MAX_OUTCOMES:
-                    raise Unknown
-                draws = np.zeros((count, int(n)))
-                chosen = np.array(list(combinations(range(int(n)), int(k))), dtype=np.intp)
-                np.put_along_axis(draws, chosen, 1, axis=1)
-                return self._on_new_axis(np.full(count, 1 / count)), draws
-        weights, draws = self._outcomes(law.args[0])
-        n = max(int(self._single(law.args[1])), 0)
-        if n > 60 or len(draws) ** n > MAX_OUTCOMES:
-            raise Unknown
-        picks = np.indices([len(draws)] * n).reshape(n, len(draws) ** n).T
-        return weights[picks].prod(axis=1) + 0 * weights[0], draws[picks]
-
-    def _single(self, size: Term) -> float:
-        values = np.unique(self.value(size))
-        if len(values) > 1 or not np.isfinite(values[0]):
-            raise Unknown
-        return float(values[0])
 
     def _steps(self, step: Term, previous: Term, k: Term, first: Term, n: Array) -> Any:
         stages = [self.value(first)]
@@ -260,7 +198,7 @@ class ArrayEvaluator(Evaluator):
             list(self._split(1, 10_000))
             inner = self.at(k, np.float64(index)).at(previous, stages[-1])
             stage = inner.value(step)
-            stages.append(_Layer(stage, inner.depth) if callable(stage) else stage)
+            stages.append(Layer(stage, inner.depth) if callable(stage) else stage)
 
         def chosen(*indices: Array) -> Array:
             counts = np.unique(np.clip(np.nan_to_num(n), 0, None)).astype(int)
@@ -366,24 +304,6 @@ class ArrayEvaluator(Evaluator):
         kept = (arg if arg.is_number else x for x, arg in zip(names, term.args, strict=True))
         point = dict(zip(names, map(self.value, term.args), strict=True))
         return ArrayEvaluator(point, self.options)._exactly(term.with_args(kept))
-
-
-class _Layer:
-    """A family of a recursion, computed once for all the indices that are asked for."""
-
-    def __init__(self, entry: Callable[..., Array], depth: int) -> None:
-        self.entry, self.depth = entry, depth
-        self.grids: dict[tuple[tuple[int, int], ...], Grid] = {}
-
-    def __call__(self, *indices: Array) -> Array:
-        if not all(np.all(index % 1 == 0) and np.ptp(index) < 10_000 for index in indices):
-            return self.entry(*indices)
-        box = tuple((int(np.min(index)), int(np.max(index)) + 1) for index in indices)
-        if box not in self.grids:
-            axes = np.ix_(*(np.arange(*ends, dtype=float) for ends in box), *[[0]] * self.depth)
-            entries = self.entry(*axes[: len(box)]) + 0 * sum(axes)
-            self.grids[box] = Grid(entries, [first for first, _ in box])
-        return self.grids[box](*indices)
 
 
 def as_typed(entry: float) -> fmpq:

@@ -171,9 +171,9 @@ class Evaluator:
                 return real_roots(tuple(c.value for c in numbers))[int(term.value)]
             case "binomial", parts:
                 return values.binomial(*map(self.value, parts))
-            case "besseli" | "besselj", (order, x) if order.is_whole:
-                method = "bessel_i" if term.op == "besseli" else "bessel_j"
-                return getattr(acb(self.value(x)), method)(int(order.value))
+            case "besseli" | "besselj", (order, x):
+                if (n := values.whole(self.real(order))) is not None:
+                    return getattr(acb(self.value(x)), f"bessel_{term.op[-1]}")(n)
             case _, (x,) if x.sort is Sort.NUMBER:
                 return values.function(term, self.value(x), principal=self.principal)
         raise Unknown
