@@ -11,7 +11,8 @@ from sympy import stats
 
 from porism.formal import project
 from porism.language import Definition, Eq, Family, ForAll, Sum, Table
-from porism.prover.oracles.evaluation import Evaluator, Truth, fraction, truth
+from porism.prover.oracles.evaluation import Evaluator, truth
+from porism.prover.oracles.values import Truth, fraction
 from porism.prover.syntax.coq.specification import Specification
 from porism.prover.syntax.problem import Problem, read_problem
 from porism.prover.terms.core import Term, call, family, number, variable

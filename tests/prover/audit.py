@@ -8,7 +8,8 @@ from unittest.mock import patch
 from flint import fmpq_mat
 
 from porism.prover.kernel.theorems import Step
-from porism.prover.oracles.evaluation import Evaluator, Truth, Undefined, Unknown, rational
+from porism.prover.oracles.evaluation import Evaluator
+from porism.prover.oracles.values import Truth, Undefined, Unknown, rational
 from porism.prover.terms.logic import all_of
 from porism.prover.terms.traversal import unknowns
 

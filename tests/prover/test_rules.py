@@ -17,18 +17,12 @@ from flint import acb, arb, ctx
 from porism.prover.kernel.theorems import Unproved
 from porism.prover.oracles import budget
 from porism.prover.oracles.complex_parts import Splitter, Unsupported
-from porism.prover.oracles.evaluation import (
-    Evaluator,
-    Truth,
-    Undefined,
-    Unknown,
-    fraction,
-    rational,
-)
+from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.intervals import Ranges
 from porism.prover.oracles.lemmas import is_opaque, lemmas, links
 from porism.prover.oracles.limits import limit
+from porism.prover.oracles.values import Truth, Undefined, Unknown, fraction, rational
 from porism.prover.refute.solving import zeros
 from porism.prover.search import closing
 from porism.prover.search.closing import value_of

@@ -17,7 +17,8 @@ from porism.checks.points import Point, Values, text_of, with_sizes
 from porism.prover.bridges.arrays import ArrayEvaluator, Options, as_float
 from porism.prover.bridges.recognising import Recognising, written_out
 from porism.prover.bridges.to_sympy import to_sympy
-from porism.prover.oracles.evaluation import PRECISIONS, Evaluator, Truth, Undefined, Unknown
+from porism.prover.oracles.evaluation import PRECISIONS, Evaluator
+from porism.prover.oracles.values import Truth, Undefined, Unknown
 from porism.prover.syntax.objects import Indexed
 from porism.prover.syntax.substitution import membership
 from porism.prover.syntax.typesetting import typeset_object

@@ -11,7 +11,7 @@ from porism.checks import hypotheses
 from porism.checks.formulas import MAX_EXACT_ENTRIES, NUDGE, Values, floats, truth
 from porism.checks.points import Point
 from porism.prover.bridges.arrays import ArrayEvaluator, Options
-from porism.prover.oracles.evaluation import Unknown
+from porism.prover.oracles.values import Unknown
 
 Mask = NDArray[np.bool_]
 

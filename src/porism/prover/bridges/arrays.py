@@ -21,7 +21,8 @@ from flint import arb, ctx, fmpq
 from porism.prover.bridges.grids import Array, Grid, Layer, outcomes
 from porism.prover.bridges.matrix_arrays import FLOATS
 from porism.prover.oracles import budget
-from porism.prover.oracles.evaluation import Evaluator, Truth, Undefined, Unknown, rational
+from porism.prover.oracles.evaluation import Evaluator
+from porism.prover.oracles.values import Truth, Undefined, Unknown, rational
 from porism.prover.terms.core import BINDERS, QUANTIFIERS, RELATIONS, Sort, Term, operands
 from porism.prover.terms.definitions import unfold
 from porism.prover.terms.derivatives import derivative, smooth

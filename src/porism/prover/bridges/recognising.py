@@ -6,15 +6,9 @@ from typing import Any
 from flint import arb, fmpq
 
 from porism.prover.oracles import budget
-from porism.prover.oracles.evaluation import (
-    Evaluator,
-    Undefined,
-    Unknown,
-    Value,
-    fraction,
-    rational,
-)
+from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.facts import Facts
+from porism.prover.oracles.values import Undefined, Unknown, Value, fraction, rational
 from porism.prover.terms.core import BINDERS, HALF, MINUS_ONE, ZERO, Term, add, mul, number
 from porism.prover.terms.definitions import unfold
 from porism.prover.terms.logic import eq

@@ -8,10 +8,11 @@ from porism.prover.kernel import arithmetic
 from porism.prover.kernel.questions import Instance, Point, Question
 from porism.prover.kernel.theorems import Theorem, Unproved
 from porism.prover.oracles import budget
-from porism.prover.oracles.evaluation import Evaluator, Truth
+from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.facts import Facts, Method
 from porism.prover.oracles.infinities import extended
 from porism.prover.oracles.lemmas import is_opaque
+from porism.prover.oracles.values import Truth
 from porism.prover.refute.attack import Attack, Find
 from porism.prover.refute.sampling import values
 from porism.prover.search import direct

@@ -12,7 +12,8 @@ from porism.prover.kernel.logic import outstanding
 from porism.prover.kernel.questions import Point
 from porism.prover.kernel.theorems import Unproved
 from porism.prover.oracles import budget
-from porism.prover.oracles.evaluation import Evaluator, Truth
+from porism.prover.oracles.evaluation import Evaluator
+from porism.prover.oracles.values import Truth
 from porism.prover.refute.explaining import at, explain, why
 from porism.prover.refute.sampling import values
 from porism.prover.search.bounds import enclosure

@@ -10,11 +10,12 @@ from porism.prover.kernel.logic import has_value, in_turn, outstanding
 from porism.prover.kernel.theorems import Inference, Need, Unproved, require, rule
 from porism.prover.oracles import budget, smt
 from porism.prover.oracles.boxes import bounding_box, halves, truth_on
-from porism.prover.oracles.evaluation import Evaluator, Truth, truth
+from porism.prover.oracles.evaluation import Evaluator, truth
 from porism.prover.oracles.facts import Facts, Method
 from porism.prover.oracles.intervals import EVERYTHING, Box
 from porism.prover.oracles.lemmas import is_opaque
 from porism.prover.oracles.ratios import factored
+from porism.prover.oracles.values import Truth
 from porism.prover.terms.core import CONNECTIVES, RELATIONS, TRUE, Term, call, number
 from porism.prover.terms.logic import all_of, eq
 from porism.prover.terms.traversal import ordered, subterms

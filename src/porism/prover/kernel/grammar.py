@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from porism.prover.oracles.evaluation import real_roots
+from porism.prover.oracles.values import real_roots
 from porism.prover.terms.core import OPERATORS, Sort, Term
 from porism.prover.terms.definitions import Notion
 from porism.prover.terms.logic import COMPLEXES

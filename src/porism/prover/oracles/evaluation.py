@@ -37,20 +37,6 @@ from porism.prover.terms.meanings import membership
 from porism.prover.terms.shapes import has_matrices
 from porism.prover.terms.traversal import substitute
 
-__all__ = [
-    "EXACT",
-    "Evaluator",
-    "Truth",
-    "Undefined",
-    "Unknown",
-    "Value",
-    "fraction",
-    "rational",
-    "real_roots",
-    "sign",
-    "truth",
-]
-
 # The operators that other modules declare. A relation's value is a bool.
 EXACT: dict[str, Callable[[Evaluator, Term], Any]] = {**matrix_values.EXACT, **quadratics.EXACT}
 

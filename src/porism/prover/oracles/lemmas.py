@@ -10,8 +10,9 @@ from itertools import combinations
 
 from flint import arb, ctx
 
-from porism.prover.oracles.evaluation import Evaluator, Undefined, Unknown, fraction
+from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.ratios import canonical, gamma_shift
+from porism.prover.oracles.values import Undefined, Unknown, fraction
 from porism.prover.terms.core import (
     BINDERS,
     HALF,

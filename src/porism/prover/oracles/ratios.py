@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from flint import fmpq_mpoly_ctx
 
 from porism.prover.oracles import budget
-from porism.prover.oracles.evaluation import fraction, rational
+from porism.prover.oracles.values import fraction, rational
 from porism.prover.terms.core import (
     HALF,
     ONE,

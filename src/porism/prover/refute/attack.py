@@ -15,7 +15,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from porism.prover.oracles import budget
-from porism.prover.oracles.evaluation import Truth, Undefined, Unknown, fraction, rational
+from porism.prover.oracles.values import Truth, Undefined, Unknown, fraction, rational
 from porism.prover.refute.cells import Effort, Exhausted, Instance, Point
 from porism.prover.refute.climbing import climbed
 from porism.prover.refute.draws import SMOOTH, STYLES

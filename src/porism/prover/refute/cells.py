@@ -15,7 +15,8 @@ from typing import Any, TypeAlias
 from flint import fmpq, fmpq_mat
 
 from porism.prover.bridges.recognising import written_out
-from porism.prover.oracles.evaluation import Evaluator, Truth, Undefined, Unknown, Value, fraction
+from porism.prover.oracles.evaluation import Evaluator
+from porism.prover.oracles.values import Truth, Undefined, Unknown, Value, fraction
 from porism.prover.refute.draws import STYLES, Matrices, Style
 from porism.prover.refute.goals import ENTRY, Goal, is_endless
 from porism.prover.terms.core import ZERO, Sort, Term, add, call, ite, mul, number, variable

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from porism.prover.bridges.arrays import Array, ArrayEvaluator, Grid, Options, as_float
+from porism.prover.bridges.arrays import ArrayEvaluator, Options, as_float
+from porism.prover.bridges.grids import Array, Grid
 from porism.prover.oracles import budget
-from porism.prover.oracles.evaluation import Unknown, rational
+from porism.prover.oracles.values import Unknown, rational
 from porism.prover.refute.cells import Cell, Instance
 from porism.prover.refute.goals import is_endless
 from porism.prover.refute.mending import Mender

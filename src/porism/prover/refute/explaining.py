@@ -6,9 +6,10 @@ from contextlib import suppress
 from flint import acb, arb, ctx, fmpq
 
 from porism.prover.bridges.recognising import Recognising
-from porism.prover.oracles.evaluation import Evaluator, Undefined, Unknown, Value
+from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.matrix_values import Matrix
 from porism.prover.oracles.ratios import canonical
+from porism.prover.oracles.values import Undefined, Unknown, Value
 from porism.prover.refute.goals import is_endless
 from porism.prover.refute.judging import FAILURES
 from porism.prover.terms.core import BINDERS, RELATIONS, ZERO, Term, add

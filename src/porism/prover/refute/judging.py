@@ -5,7 +5,7 @@ from flint import ctx
 
 from porism.prover.bridges.arrays import Options
 from porism.prover.bridges.recognising import Recognising
-from porism.prover.oracles.evaluation import Truth, Undefined, Unknown
+from porism.prover.oracles.values import Truth, Undefined, Unknown
 from porism.prover.refute.cells import Instance
 from porism.prover.refute.climbing import FLOAT_WORK, in_floats
 from porism.prover.refute.goals import is_endless

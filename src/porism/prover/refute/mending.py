@@ -13,8 +13,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from porism.prover.bridges.arrays import Array, as_float
-from porism.prover.oracles.evaluation import Truth, Undefined, Unknown, fraction, rational
+from porism.prover.bridges.arrays import as_float
+from porism.prover.bridges.grids import Array
+from porism.prover.oracles.values import Truth, Undefined, Unknown, fraction, rational
 from porism.prover.refute.cells import MAX_BITS, MAX_LENGTH, Cell, Instance
 from porism.prover.refute.draws import STYLES, Matrices
 from porism.prover.refute.functions import CLASSES

@@ -13,15 +13,8 @@ from functools import lru_cache
 from flint import fmpq
 
 from porism.prover.oracles import budget
-from porism.prover.oracles.evaluation import (
-    Evaluator,
-    Truth,
-    Undefined,
-    Unknown,
-    Value,
-    fraction,
-    rational,
-)
+from porism.prover.oracles.evaluation import Evaluator
+from porism.prover.oracles.values import Truth, Undefined, Unknown, Value, fraction, rational
 from porism.prover.refute.solving import zeros
 from porism.prover.terms.core import BINDERS, FALSE, ONE, PI, RELATIONS, Term, number
 from porism.prover.terms.derivatives import derivative, smooth

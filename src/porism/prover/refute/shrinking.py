@@ -10,7 +10,8 @@ from fractions import Fraction
 from flint import fmpq
 
 from porism.prover.oracles import budget
-from porism.prover.oracles.evaluation import Evaluator, Undefined, Unknown, fraction, rational
+from porism.prover.oracles.evaluation import Evaluator
+from porism.prover.oracles.values import Undefined, Unknown, fraction, rational
 from porism.prover.refute.cells import Cell, Instance
 from porism.prover.refute.climbing import climbed
 from porism.prover.refute.mending import Mender

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from porism.prover.oracles.evaluation import real_roots
 from porism.prover.oracles.ratios import canonical, coefficients, factored
+from porism.prover.oracles.values import real_roots
 from porism.prover.terms.core import HALF, PI, ZERO, Term, call, exp, log
 from porism.prover.terms.traversal import subterms
 

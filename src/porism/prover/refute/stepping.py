@@ -7,9 +7,11 @@ from math import inf
 import numpy as np
 from flint import fmpq
 
-from porism.prover.bridges.arrays import Array, as_float
+from porism.prover.bridges.arrays import as_float
+from porism.prover.bridges.grids import Array
 from porism.prover.oracles import budget
-from porism.prover.oracles.evaluation import Evaluator, Undefined, Unknown
+from porism.prover.oracles.evaluation import Evaluator
+from porism.prover.oracles.values import Undefined, Unknown
 from porism.prover.refute.cells import Instance
 from porism.prover.refute.mending import least_eigenvalue
 from porism.prover.terms.core import Term

@@ -11,10 +11,11 @@ from flint import arb, ctx, fmpq
 from porism.prover.kernel import arithmetic, calculus, ranges
 from porism.prover.kernel.logic import has_value
 from porism.prover.kernel.theorems import Theorem, Unproved, require
-from porism.prover.oracles.evaluation import Evaluator, Undefined, Unknown, fraction
+from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.infinities import INFINITIES
 from porism.prover.oracles.ratios import polynomial_in
+from porism.prover.oracles.values import Undefined, Unknown, fraction
 from porism.prover.search.closing import as_equation, chain, in_two, inside, value_of
 from porism.prover.search.direct import directly
 from porism.prover.search.prover import Prover

@@ -13,9 +13,10 @@ from porism.prover.kernel import calculus
 from porism.prover.kernel.logic import has_value
 from porism.prover.kernel.theorems import Theorem, Unproved, require
 from porism.prover.oracles import budget
-from porism.prover.oracles.evaluation import Evaluator, Truth
+from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.infinities import INFINITIES
+from porism.prover.oracles.values import Truth
 from porism.prover.refute.sampling import landmarks
 from porism.prover.refute.solving import zeros
 from porism.prover.search.prover import Prover

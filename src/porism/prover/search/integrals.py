@@ -14,10 +14,11 @@ from porism.prover.kernel import calculus, quantifiers, ranges
 from porism.prover.kernel.logic import has_value
 from porism.prover.kernel.ranges import before
 from porism.prover.kernel.theorems import Theorem, Unproved, require
-from porism.prover.oracles.evaluation import Evaluator, Undefined, Unknown, fraction
+from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.infinities import INFINITIES
 from porism.prover.oracles.ratios import canonical, polynomial_in
+from porism.prover.oracles.values import Undefined, Unknown, fraction
 from porism.prover.refute.solving import zeros
 from porism.prover.search.calculus import value_at_end
 from porism.prover.search.closing import (

@@ -10,8 +10,9 @@ from typing import Any
 
 from flint import fmpq
 
-from porism.prover.oracles.evaluation import Evaluator, Truth, Undefined, Unknown
+from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.facts import Facts
+from porism.prover.oracles.values import Truth, Undefined, Unknown
 from porism.prover.refute.cells import Instance
 from porism.prover.terms.core import QUANTIFIERS, Term
 from porism.prover.terms.traversal import unknowns

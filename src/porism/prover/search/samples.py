@@ -1,8 +1,9 @@
 """Points where the facts hold. They only steer the search for a proof."""
 
 from porism.prover.oracles import budget
-from porism.prover.oracles.evaluation import Evaluator, Truth, Value
+from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.facts import Facts
+from porism.prover.oracles.values import Truth, Value
 from porism.prover.refute.sampling import Sampler, values
 from porism.prover.terms.core import BINDERS, Term
 from porism.prover.terms.logic import all_of, ne

@@ -6,14 +6,8 @@ from fractions import Fraction
 from random import Random
 
 from porism.prover.oracles import budget
-from porism.prover.oracles.evaluation import (
-    Evaluator,
-    Truth,
-    Undefined,
-    Unknown,
-    fraction,
-    rational,
-)
+from porism.prover.oracles.evaluation import Evaluator
+from porism.prover.oracles.values import Truth, Undefined, Unknown, fraction, rational
 from porism.prover.oracles.words import Polynomial, gap, polynomial
 from porism.prover.search.matrices.atoms import atoms, is_atom
 from porism.prover.search.matrices.book import Book, Fact

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from porism.prover.oracles.evaluation import fraction, rational
+from porism.prover.oracles.values import fraction, rational
 from porism.prover.terms.core import HALF, ONE, Term, add, mul, number, power
 from porism.prover.terms.traversal import ordered
 

@@ -15,7 +15,7 @@ from math import prod
 from flint import fmpq
 
 from porism.prover.oracles import budget
-from porism.prover.oracles.evaluation import rational
+from porism.prover.oracles.values import rational
 from porism.prover.search.matrices.fields import Field, Polynomial, Quotient
 from porism.prover.search.matrices.pencils import CONSTANT, Affine, Pencil, Sample, combined
 from porism.prover.terms.core import ONE, Term

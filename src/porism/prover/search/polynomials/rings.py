@@ -10,9 +10,9 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 from porism.prover.kernel import arithmetic
 from porism.prover.kernel.theorems import Theorem, require
-from porism.prover.oracles.evaluation import fraction, rational
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.ratios import Polynomial, as_quotient, factored
+from porism.prover.oracles.values import fraction, rational
 from porism.prover.search.direct import directly
 from porism.prover.search.prover import Prover
 from porism.prover.terms.core import ONE, ZERO, Term, add, call, mul, number, operands

@@ -18,8 +18,8 @@ from flint import fmpq, fmpq_mat
 from scipy import linalg, sparse
 
 from porism.prover.kernel.theorems import Theorem, Unproved, require
-from porism.prover.oracles.evaluation import fraction, rational
 from porism.prover.oracles.ratios import Polynomial
+from porism.prover.oracles.values import fraction, rational
 from porism.prover.search.polynomials.rings import Ring, Sign
 from porism.prover.search.semidefinite import greatest_last
 from porism.prover.terms.core import ONE, add, call

@@ -8,9 +8,10 @@ from functools import partial
 
 from porism.prover.kernel.logic import has_value
 from porism.prover.kernel.theorems import Theorem, Unproved, require
-from porism.prover.oracles.evaluation import Evaluator, Truth
+from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.ratios import as_quotient, canonical, is_tame_power
+from porism.prover.oracles.values import Truth
 from porism.prover.refute.solving import zeros
 from porism.prover.search.direct import directly
 from porism.prover.search.prover import Prover, Tactic
