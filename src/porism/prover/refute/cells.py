@@ -34,7 +34,7 @@ MAX_STEPS = 6000
 MAX_BITS = 3000
 OVERDRAFT = 30_000
 # What is more than one operation: eigenvalues, quadrature, and the analysis of a quantifier.
-_DEAR = {"norm": 30, "root": 60, "integral": 4000, "endless": 300}
+_DEAR = {"norm": 30, "root": 60, "integral": 4000, "endless": 150}
 
 
 class Exhausted(Exception):
@@ -75,7 +75,7 @@ class _Counting(Evaluator):
         return value
 
     def truth(self, formula: Term) -> Truth:
-        self.effort.left -= _DEAR["endless"] if is_endless(formula) else 1
+        self.effort.left -= _DEAR["endless"] * is_endless(formula)
         return super().truth(formula)
 
 

@@ -126,6 +126,7 @@ def climbed(instance: Instance, *, scattering: bool = False) -> Iterator[Instanc
         return
     margins = _Margins(instance, {x for x, _ in cells})
     cost = sum(formula.size for formula in (*goal.constraints, goal.statement))
+    heights: list[float] = []  # the least margin so far; only a climb that gains may overdraw
 
     @lru_cache(maxsize=2)
     def measured(place: bytes) -> list[tuple[Array, Array]]:
@@ -138,6 +139,10 @@ def climbed(instance: Instance, *, scattering: bool = False) -> Iterator[Instanc
         found = [pair for h in goal.constraints for pair in margins.each(h, at)]
         groups = [[objective], *([m for is_eq, m in found if is_eq is k] for k in (True, False))]
         instance.effort.left -= 2 * cost + 5 * len(x) + (FLOAT_WORK - at.options.work) // 150
+        heights.append(min(float(np.ravel(objective)[0]), *heights[-1:], FAR))
+        is_nearing = heights[-1] < 0 or (len(heights) > 5 and heights[-1] < 0.8 * heights[-6])
+        if instance.effort.left < instance.effort.floor and not is_nearing:
+            raise Unknown
         return [_with_slopes(group, len(x) + 1) for group in groups]
 
     def part(which: int, kept: Any, room: float = 0.0) -> dict[str, Any]:

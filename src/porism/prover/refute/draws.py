@@ -30,9 +30,10 @@ STYLES: tuple[Style, ...] = (
 SMOOTH = (STYLES[3], STYLES[3], STYLES[5])
 
 
-def share(pick: Random, _: int) -> Fraction | int:
+def share(pick: Random, _: int) -> Fraction:
     """Of a range, whose ends are the likeliest worst cases."""
-    return pick.choice((1, 0, 1, *[Fraction(1, 2 ** pick.randint(1, 6))] * 2))
+    small = Fraction(1, 2 ** pick.randint(1, 6))
+    return pick.choice((Fraction(1), Fraction(0), Fraction(1), small, small))
 
 
 def fraction_of_one(pick: Random, _: int) -> Fraction:
