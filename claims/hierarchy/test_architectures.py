@@ -109,7 +109,7 @@ DEPTHS = Cases(case(v=4, m=3, levels=(2, 3), gaps=0))
 
 fcn_cost = Claim(
     "hierarchy.fcn-cost",
-    title="A deep fully connected network pays about a factor $2^L$ more",
+    title="At two and three levels, an FCN's $P^*$ is within a factor 3 of $2^L n_c m^L$",
     domains=domains(m, n_c, L),
     formula=2**L * GRAMMAR_FACTOR,
     states=(

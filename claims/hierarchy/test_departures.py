@@ -12,7 +12,7 @@ FEW_SYNONYMS = Cases(TWO_SYNONYMS | {"error_rate": 1e-3})
 
 lcn_exact = Claim(
     "hierarchy.lcn-exponent-exact",
-    title="The LCN's exponent is at most $L + 0.1$, also with two synonyms",
+    title="The LCN's exponent is at most $L + 0.1$, also with two synonyms and three levels",
     domains=domains(L),
     formula=L,
     states=rf"The median slope of an LCN is at most 0.1 above $\formula$. {FEW_SYNONYMS}",

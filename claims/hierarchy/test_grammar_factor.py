@@ -71,7 +71,7 @@ WITHOUT_GAPS = Cases(
 
 dense_law = Claim(
     "hierarchy.dense-law",
-    title="Without gaps, $P^*$ grows as $n_c m^L$",
+    title="Without gaps, $P^*$ grows as $n_c m^L$, to within 0.5 in each exponent",
     domains=domains(v, m, n_c, L),
     formula=GRAMMAR_FACTOR,
     states=(
@@ -104,7 +104,7 @@ WITH_A_GAP = Cases(
 
 sparse_law = Claim(
     "hierarchy.sparse-grammar-factor",
-    title="With one gap and two levels, $P^*$ still grows as $n_c m^L$",
+    title="With one gap and two levels, $P^*$ grows as $n_c m^L$, to within 0.5 in each exponent",
     domains=domains(m, n_c, L),
     formula=GRAMMAR_FACTOR,
     states=(
@@ -116,7 +116,7 @@ sparse_law = Claim(
     excused_mutants=PROPORTIONAL,
     note=(
         "At three levels the exponent in $m$ falls short of 3: for the LCN, from $m = 2$ to 5, it "
-        "is about 2.4."
+        "is 2.3 to 2.4."
     ),
     source=SPARSE,
     expect="supported",
@@ -139,7 +139,7 @@ deep_law = Claim(
     states=rf"The median exponent of $P^*$ in $m$ is at most 0.1 below $\formula$. {THREE_LEVELS}",
     original=r"The factor $m^L$ in the LCN's law, which the authors fit at maximal $m$",
     controls=[Control("linear in the synonyms", holds=True, formula=1)],
-    note="With one gap and three levels, an LCN's $P^*$ grows as about $m^{2.4}$, not $m^3$.",
+    note="With one gap and three levels, an LCN's $P^*$ grows as $m^{2.3}$ to $m^{2.4}$, not $m^3$.",
     source=PROBE,
     expect="contradicted",
 )

@@ -22,7 +22,7 @@ def parity(*, holds):
 
 level_onset = Claim(
     "hierarchy.level-onset",
-    title="Layer $l+1$ learns to ignore level $l$, at the same size for every level",
+    title="Layer $l+1$ grows less sensitive to level $l$, at like sizes for $l = 1$ and 2",
     states=(
         "On most grammars, for each level $l < L$, both sensitivities of every hidden layer from "
         "$l+1$ on fall below 0.8 of their peak. In layer $l+1$ they are midway down within a "

@@ -46,7 +46,7 @@ def diluted(F):
 
 dilution = Claim(
     "hierarchy.one-step-dilution",
-    title="From a linear start, the gaps dilute an LCN's first gradient by $(s_0+1)^L$",
+    title="From a uniform start, the gaps dilute an LCN's first gradient by $(s_0+1)^L$",
     domains=DOMAINS,
     given=[j < PATCH**L, *LINEAR_START],
     formula=(s0 + 1) ** -L,

@@ -121,7 +121,7 @@ def test_summed_over_the_layer(sizes, gaps, rule, formula, measure, seed, exact,
 
 affine = Claim(
     "hierarchy.one-step-sharing-affine",
-    title="From a linear start, the examples that a CNN's first gradient needs are affine in $s_0$",
+    title="From a uniform start, the examples a CNN's first gradient needs are affine in $s_0$",
     domains=DOMAINS,
     given=GIVEN,
     formula=average(SINGLES) / SIGNAL,

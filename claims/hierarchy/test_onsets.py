@@ -54,7 +54,7 @@ CURVES = Cases(
 
 invariance_onset = Claim(
     "hierarchy.invariance-onset",
-    title="Both invariances appear when the task is learnt",
+    title="Both sensitivities fall at about the size at which the task is learnt",
     states=(
         f"On most grammars, {FALL}, and each is midway down within a factor 3 of $P^*$. {CURVES}"
     ),
@@ -76,7 +76,7 @@ FCNS = Cases(case(network="fcn", v=3, levels=2, gaps=1, batch=256, rate=0.4, err
 
 fcn_invariance = Claim(
     "hierarchy.fcn-invariance",
-    title="A fully connected network acquires both invariances by its own $P^*$",
+    title="In a fully connected network both sensitivities are midway down before $3P^*$",
     states=(
         f"On most grammars, {FALL}, and each is midway down between $P^*/20$ and $3P^*$. {FCNS}"
     ),
@@ -106,7 +106,7 @@ SPREAD = Cases(
 
 tracks = Claim(
     "hierarchy.onset-tracks-pstar",
-    title="The onsets of both invariances are proportional to $P^*$",
+    title="Both onsets grow as a power of $P^*$ that is within 0.5 of 1",
     formula=1,
     states=(
         "Draw one grammar of each setting. Across them, the sizes at which $S_2$ and $D_2$ are "
