@@ -43,12 +43,12 @@ PAPER = Paper(
         r"$\ln(s_0+1)$, fitted to each grammar. The authors take $n_c = v$ and the maximal "
         r"$m = v^{s-1}$. Each experiment names its sizes; unless it says otherwise, the rule is A "
         r"and the width 32. Means and medians are over grammars, which are drawn until the "
-        r"interval is decided; its error rate allows for that. Grammars "
-        r"whose correlation with the label is under about half the average are screened out "
-        r"before any training. A grammar on which a training fails is measured again at twice the "
-        r"width, never dropped. The sensitivity $S_k$ of layer $k$ is the mean squared change of "
-        r"its activations when the bottom synonyms are redrawn, over that between independent "
-        r"inputs; $D_k$ is the same for the placements."
+        r"interval is decided; its error rate allows for that. Grammars whose correlation with the "
+        r"label is under about half the average are screened out before any training. A grammar on "
+        r"which a training fails is measured again at twice the width, or four times, and never "
+        r"dropped. The sensitivity $S_k$ of layer $k$ is the mean squared change of its "
+        r"activations when the bottom synonyms are redrawn, over that between independent inputs; "
+        r"$D_k$ is the same for the placements."
     ),
     glossary={
         "$P^*$": "The number of examples at which the test error falls to 0.1.",

@@ -116,7 +116,7 @@ sparse_law = Claim(
     excused_mutants=PROPORTIONAL,
     note=(
         "At three levels the exponent in $m$ falls short of 3: for the LCN, from $m = 2$ to 5, it "
-        "is 2.3 to 2.4."
+        "is about 2.3."
     ),
     source=SPARSE,
     expect="supported",
@@ -139,7 +139,7 @@ deep_law = Claim(
     states=rf"The median exponent of $P^*$ in $m$ is at most 0.1 below $\formula$. {THREE_LEVELS}",
     original=r"The factor $m^L$ in the LCN's law, which the authors fit at maximal $m$",
     controls=[Control("linear in the synonyms", holds=True, formula=1)],
-    note="With one gap and three levels, an LCN's $P^*$ grows as $m^{2.3}$ to $m^{2.4}$, not $m^3$.",
+    note="With one gap and three levels, an LCN's $P^*$ grows as about $m^{2.3}$, not $m^3$.",
     source=PROBE,
     expect="contradicted",
 )

@@ -46,15 +46,16 @@ def test_an_onset_is_the_last_passage_midway_down_from_the_peak():
     assert curve.remaining("S") == pytest.approx(0.25)
 
 
-def test_a_failed_grammar_is_repeated_whole_at_twice_the_width_and_never_dropped():
+def test_a_failed_grammar_is_repeated_whole_at_greater_widths_and_never_dropped():
     def search(seed, s0, recipe, **others):
         is_wide_enough = s0 == 1 or recipe["width"] >= 32 << seed
         return {"p_star": [recipe["width"]]} if is_wide_enough else {"failure": "too narrow"}
 
-    scaling = scaling_of(planted(search), SMALL)
-    assert scaling.results[:2] == [{"p_star": [32] * 3}, {"p_star": [64] * 3, "widened": True}]
+    scaling = scaling_of(planted(search), SMALL, grammars=4)
+    widened = [{"p_star": [width] * 3, "widened": True} for width in (64, 128)]
+    assert scaling.results[:3] == [{"p_star": [32] * 3}, *widened]
     (failure,) = scaling.failures
-    assert failure.endswith("grammar 2: at s0 = 3, too narrow")
+    assert failure.endswith("grammar 3: at s0 = 3, too narrow")
 
 
 def test_settings_that_begin_with_the_same_gaps_ask_for_the_same_points():
