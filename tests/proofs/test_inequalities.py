@@ -10,6 +10,7 @@ from sympy.stats.rv import RandomSymbol
 
 from porism import decide
 from porism.checks.symbolic import Symbolic
+from porism.language import Indicator, Piecewise, relu
 from porism.probability import (
     SampleMean,
     bernstein,
@@ -85,6 +86,20 @@ def test_a_rule_cannot_smuggle_in_what_its_law_presupposes(record):
 def test_randomness_in_the_wrong_place_is_refused(misuse):
     with pytest.raises(ValueError, match=r"random|SampleMean"):
         misuse()
+
+
+@pytest.mark.parametrize(
+    ("function", "is_convex"),
+    [
+        (lambda u: -Indicator(u >= 1), False),
+        (lambda u: Piecewise((u**2, u > 0), (-1, True)), False),
+        (lambda u: Indicator(u >= 1), True),
+        (lambda u: relu(2 * u - 1), True),
+    ],
+)
+def test_jensen_sees_a_jump_at_an_end_of_the_interval(record, function, is_convex):
+    symbolic, _ = record(Symbolic, function(E(Y)) <= E(function(Y)), given=[Y >= 0, Y <= 1])
+    assert symbolic.prove(using=[jensen(function, Y, on=Interval(0, 1))]) is is_convex
 
 
 @pytest.mark.parametrize("seed", range(10))

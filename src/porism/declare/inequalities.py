@@ -17,6 +17,7 @@ from porism.prover.syntax.substitution import put, symbols_in
 
 _MEASURES = (Expectation, Probability, Variance, sympy.stats.Covariance)
 _SMOOTH = (sympy.exp, sympy.log, sympy.sin, sympy.cos, sympy.cosh, sympy.sinh, sympy.tanh)
+_ARITHMETIC = (sympy.Add, sympy.Mul, sympy.Pow, sympy.Symbol)
 
 
 def markov(event: Any) -> Premise:
@@ -91,8 +92,11 @@ def jensen(function: Any, of: Any, *, on: Any = sympy.Reals, concave: bool = Fal
         outside = (sympy.Not(Contains(x, interval, evaluate=False), evaluate=False) for x in points)
         return holds if interval == sympy.Reals else sympy.Or(*outside, holds, evaluate=False)
 
-    kinked = [f for f in phi.atoms(sympy.Function, sympy.Max, sympy.Min) if f.has(u)]
-    if all(isinstance(f, _SMOOTH) for f in kinked) and not phi.has(sympy.Pow(0, u)):
+    # Curvature inside the interval says nothing of a function that may jump at one of its ends.
+    varying = (part for part in sympy.preorder_traversal(phi) if part.has(u))
+    if all(isinstance(part, _SMOOTH + _ARITHMETIC) for part in varying) and not phi.has(
+        sympy.Pow(0, u)
+    ):
         curvature = _ge(sympy.Mul(sign, sympy.Derivative(phi, u, 2), evaluate=False), 0)
         convex = [
             everywhere([u], on, Contains(phi, sympy.Reals, evaluate=False)),
