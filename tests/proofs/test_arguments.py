@@ -52,13 +52,32 @@ def test_a_bound_on_what_may_be_infinite_does_not_make_it_finite(record):
     assert not symbolic.prove(using=[bound])
 
 
-def test_a_complex_root_is_not_read_again_as_a_real_one(record):
+@pytest.mark.parametrize("domain", [sympy.Complexes, sympy.FiniteSet(1, -1, sympy.I)])
+def test_a_complex_root_is_not_read_again_as_a_real_one(record, domain):
     symbolic, _ = record(Symbolic, x >= 0)
     square = Eq(sympy.Pow(sqrt(z), 2, evaluate=False), z, evaluate=False)
-    known = symbolic.step("a root", square, domains={z: sympy.Complexes})
+    known = symbolic.step("a root", square, domains={z: domain})
     assert known
     with pytest.raises(ValueError, match="would be read as real"):
         symbolic.prove(using=[known.at({z: x})])
+
+
+def test_a_chain_through_complex_numbers_says_nothing_of_a_real_root(record):
+    symbolic, _ = record(Symbolic)
+    lines = ("as a complex number", "=", "-I*I*x"), ("multiply", "=", "x")
+    with pytest.raises(ValueError, match="would be read as real"):
+        symbolic.chain("sqrt(x)^2", *lines)
+    assert symbolic.chain("x + 0", *lines)
+
+
+def test_a_hypothesis_on_a_real_root_is_not_met_by_a_complex_one(record):
+    part = sympy.re(z, evaluate=False)
+    symbolic, _ = record(Symbolic, sympy.Ge(part, 0, evaluate=False), domains={z: sympy.Complexes})
+    has_root = Eq(sympy.Pow(sqrt(x), 2, evaluate=False), x, evaluate=False)
+    known = symbolic.step("it has a root", x >= 0, assume=[has_root])
+    assert known
+    with pytest.raises(ValueError, match="would be read as complex"):
+        symbolic.prove(using=[known.at({x: part})])
 
 
 @pytest.mark.parametrize(("letter", "fact"), [("E", "E > 2"), ("e", "e^t > 0")])

@@ -9,6 +9,7 @@ import sympy
 
 from porism.checks import certificates, decisions, export
 from porism.checks.assumptions import Step, undischarged, unspoken
+from porism.checks.branches import require_same_branches
 from porism.checks.decisions import DEFAULT_TIMEOUT, decide_once
 from porism.checks.scope import Scope, names_in, scope_of
 from porism.checks.trial import Recorder
@@ -18,12 +19,8 @@ from porism.ledger.evidence import Covers, Kind, Outcome
 from porism.prover import Decision, typeset
 from porism.prover.syntax.objects import Family
 from porism.prover.syntax.parsing import RESERVED_NAMES
-from porism.prover.syntax.problem import complex_variables, read_problem, sizes_in
+from porism.prover.syntax.problem import read_problem, sizes_in
 from porism.prover.syntax.substitution import symbols_in
-from porism.prover.terms.core import Sort
-from porism.prover.terms.definitions import unfolded
-from porism.prover.terms.functions import to_core
-from porism.prover.terms.traversal import subterms
 
 # What a theorem trusts if it was put together here, from the kernel's theorems of its steps.
 JOINTS = "steps"
@@ -145,7 +142,7 @@ class Argument(Recorder):
             self._require_usable(premise)
             needs = [*premise.obligations(), *_real_where_unsaid(premise, scope)]
             needs += _sizes_in_a_string(premise, scope)
-            _require_same_branches(premise, needs, scope)
+            require_same_branches(premise, needs, scope)
             label = f"A hypothesis of: {premise.label}"
             meets = (self._meets(label, n, scope, timeout, trusts, is_met=is_met) for n in needs)
             if not (premise and all(meets)):
@@ -290,28 +287,6 @@ def _sizes_in_a_string(premise: Premise, scope: Scope) -> list[str]:
         return []
     statement = read_problem(text, scope.domains, scope.assumptions).statement
     return [f"Contains({size}, Naturals)" for size in sizes_in(statement)]
-
-
-def _has_real_branch(premise: Premise, scope: Scope) -> bool:
-    """Whether it has a root or a logarithm in a relation between real numbers."""
-    problem = read_problem(premise.conclusion, scope.domains, scope.assumptions)
-    numbers = set(complex_variables(problem.domains))
-    return any(
-        part.op in ("log", "asin") or (part.op == "pow" and not part.args[1].is_whole)
-        for relation in subterms(to_core(unfolded(problem.statement)))
-        if relation.sort is Sort.TRUTH and not (relation.free & numbers or "I" in relation.ops)
-        for part in subterms(relation, inside=True)
-    )
-
-
-def _require_same_branches(premise: Premise, needs: Sequence[Any], scope: Scope) -> None:
-    """√z² = z for complex z. Read of a real x, it would say that x is not negative."""
-    was_complex = any(re.search(r"Complexes|ℂ|mathbb\{C", str(need)) for need in needs)
-    if was_complex and premise.conclusion is not None and _has_real_branch(premise, scope):
-        raise ValueError(
-            f"'{premise.label}' takes roots or logarithms of complex numbers, and here they "
-            "would be read as real: state it for real numbers"
-        )
 
 
 def _require_same_reading(premise: Premise, parts: Sequence[Any], scope: Scope) -> None:

@@ -9,6 +9,7 @@ import sympy
 from porism.checks import decisions, hypotheses
 from porism.checks.argument import Argument, borrowed, decide, is_met_by_a_lemma, rests_on_words
 from porism.checks.attack import attack
+from porism.checks.branches import require_same_branches_in_chain
 from porism.checks.chains import read_chain
 from porism.checks.decisions import DEFAULT_TIMEOUT, decide_once
 from porism.checks.formulas import Values, exact_number, require_values
@@ -138,6 +139,7 @@ class Symbolic(Argument):
         using = [premise for link in links for premise in link.using]
         claim, parts = self._trial.statement, [link.statement for link in links]
         scope = scope_of(claim, Covers.STEP, parts, assume, domains, borrowed=borrowed(using))
+        require_same_branches_in_chain(parts, overall, scope)
         results = [self._infer(*link[:2], scope, link.using, timeout) for link in links]
         whole = self._joined(f"the chain that ends with {links[-1].label}", overall, scope, results)
         return self._as_step(whole, using, assume, domains)
