@@ -8,7 +8,7 @@ from sympy import stats
 
 import porism.language
 import porism.matrices
-from porism.prover import typeset
+from porism.prover import decide, typeset
 from porism.prover.syntax.problem import read_problem
 from porism.rates import BigO, BigOmega, ForSomeConstant
 
@@ -63,3 +63,28 @@ def test_a_rate_is_the_whole_statement():
     for statement, assume in ((porism.language.Not(rate), []), (x > 0, [rate])):
         with pytest.raises(ValueError, match="must be the whole statement"):
             read_problem(statement, None, assume)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Exists(A*B = B*A, (n, 1, 1))",
+        "Sum(det(A), (n, 1, 1)) = Sum(trace(A), (n, 1, 1))",
+        "ForAll(convex(f), (n, 1, 1))",
+        "ForAll(Exists(X = X.T, (k, 1, 1)), (X, Matrix(k, k)))",
+    ],
+)
+def test_no_binder_varies_the_size_of_what_is_given(text):
+    with pytest.raises(ValueError, match="so it cannot be bound"):
+        read_problem(text, SHAPES | {"f": "Function(Vector(n))"}, ())
+    read_problem("ForAll(X = X, (n, 1, 3), (X, Matrix(n, n)))", None, ())
+
+
+def test_a_range_takes_its_steps_from_its_first_integer():
+    assert decide("ForAll(x > 100, (x, Range(1/2, 5, 2)))", timeout=60).verdict == "refuted"
+    assert decide("ForAll(x != 2, (x, Range(1/2, 5, 2)))", timeout=60).verdict == "proved"
+
+
+def test_a_symbol_that_is_zero_is_no_other_number():
+    zero = sympy.Symbol("z", zero=True)
+    assert decide(sympy.Le(zero, 0, evaluate=False), timeout=60).verdict == "proved"

@@ -187,3 +187,8 @@ def test_nor_can_the_domain_of_a_number_restrict_a_law():
 )
 def test_a_mean_is_undefined_where_its_term_is(statement):
     assert decide(statement, timeout=60).verdict != "proved"
+
+
+def test_an_outcome_that_cannot_occur_refutes_nothing():
+    assert decide(E(1 / K) <= 1, assume=[Eq(p, 1), n >= 1], timeout=60).verdict == "proved"
+    assert decide(E(1 / K) <= 1, assume=[n >= 1], timeout=60).verdict == "refuted"

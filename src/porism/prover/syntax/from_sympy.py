@@ -269,7 +269,7 @@ def flag_domains(symbol: Any) -> tuple[Term, ...]:
     parity = [name for name in ("Even", "Odd") if name.lower() in flags]
     if "prime" in flags:
         return _named("Primes", *parity)
-    if {"integer", "nonnegative"} <= flags:
+    if {"integer", "nonnegative"} <= flags and "nonpositive" not in flags:
         return _named("Naturals" if "positive" in flags else "Naturals0", *parity)
     domains = [*_named(*parity or ["Integers"])] if "integer" in flags else []
     if "nonnegative" in flags:

@@ -85,6 +85,7 @@ def resolved(term: Term, spaces: Mapping[Term, Term]) -> Term:
 
 def _resolve(term: Term, spaces: Mapping[Term, Term]) -> Term:
     op, args = term.op, term.args
+    _refuse_a_bound_size(term, spaces)
     if op in SIZED:
         return term.with_args(map(_size, args))
     if op == "definition":
@@ -108,6 +109,14 @@ def _resolve(term: Term, spaces: Mapping[Term, Term]) -> Term:
         elif op == "member" or (op == "table" and not is_matrix(args[1])):
             return term.with_args((_number(args[0]), *args[1:]))
     return _with_sorts(term)
+
+
+def _refuse_a_bound_size(term: Term, spaces: Mapping[Term, Term]) -> None:
+    """A matrix that is given outside a binder has one shape, whatever the binder's variable is."""
+    for x in term.bound:
+        for y in term.args[0].free - {x}:
+            if x in spaces.get(y, y).free:
+                raise ValueError(f"{x} is a size of {y}, so it cannot be bound: use another letter")
 
 
 def _with_sorts(term: Term) -> Term:

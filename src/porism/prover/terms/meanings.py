@@ -145,7 +145,8 @@ def _real_membership(x: Term, domain: Term) -> Term:
         case "interval", (low, high):
             return _between(x, low, high, brackets=domain.name)
         case "range", (first, last, step):
-            on_grid = TRUE if step is ONE else integer((x - first) / step)
+            start = first if first.is_whole else -call("floor", -first)
+            on_grid = TRUE if step is ONE else integer((x - start) / step)
             return all_of(integer(x), on_grid, _between(x, first, last, brackets="[]"))
     return {
         "Reals": TRUE,

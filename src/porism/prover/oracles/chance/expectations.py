@@ -18,6 +18,7 @@ from porism.prover.terms.core import (
     BINDERS,
     HALF,
     ONE,
+    TRUE,
     UNDEFINED,
     ZERO,
     Term,
@@ -29,7 +30,7 @@ from porism.prover.terms.core import (
 )
 from porism.prover.terms.definedness import defined
 from porism.prover.terms.functions import to_core
-from porism.prover.terms.logic import all_of, conjuncts, eq, le
+from porism.prover.terms.logic import all_of, conjuncts, eq, le, lt
 from porism.prover.terms.traversal import fresh, ordered, substitute
 
 MAX_OUTCOMES = 4096
@@ -177,7 +178,11 @@ class Expectations:
             raise Beyond(f"the expectation of {integrand} has no closed form")
         j = fresh("k", integrand, n, p)
         mass = call("binomial", n, j) * p**j * (1 - p) ** (n - j)
-        return call("sum", mass * substitute(integrand, {x: j}), j, 0, n)
+        total = call("sum", mass * substitute(integrand, {x: j}), j, 0, n)
+        if defined(to_core(integrand)) is TRUE or (p.is_number and 0 < p.value < 1):
+            return total
+        # At either end there is one outcome, and the integrand may be undefined at the others.
+        return ite(all_of(lt(0, p), lt(p, 1)), total, substitute(integrand, {x: n * p}))
 
     def _sample_mean(self, node: Term) -> Term:
         x = self._named(f"mean({node.args[0]}; {node.args[1]})", node)
