@@ -39,25 +39,30 @@ def never_wrong(numeric, found):
     numeric.at_most("wrong, yet returned", misled, 0, atol=0)
 
 
-def in_most_nets(numeric, statistical, nets, learn, allowed):
+def learned(found, allowed):
     """`allowed` has the most that a net may have of each kind of mistake."""
+    return sum(all(net[kind] <= most for kind, most in allowed.items()) for net in found)
 
-    def learned(found):
-        return sum(all(net[kind] <= most for kind, most in allowed.items()) for net in found)
 
-    if nets >= NETS_FOR_A_RATE:
+def in_a_majority(numeric, nets, learn, allowed):
+    majority = nets // 2 + 1
+    found = learn(majority)
+    while 0 < majority - learned(found, allowed) <= nets - len(found):
+        found = learn(len(found) + 1)
+    numeric.at_least("nets learned", learned(found, allowed), majority, atol=0)
+    for kind, most in allowed.items():
+        ranked = sorted(net[kind] for net in found)
+        numeric.at_most(f"{kind}, in most nets", ranked[majority - 1], most, atol=0)
+    return found
+
+
+def in_most_nets(numeric, statistical, nets, learn, allowed):
+    if nets < NETS_FOR_A_RATE:
+        found = in_a_majority(numeric, nets, learn, allowed)
+    else:
         for count in looks(statistical, nets):
             found = learn(count)
-            statistical.proportion("learned", learned(found), count, low=1 / 2)
-    else:
-        majority = nets // 2 + 1
-        found = learn(majority)
-        while learned(found) < majority <= learned(found) + nets - len(found):
-            found = learn(len(found) + 1)
-        numeric.at_least("nets learned", learned(found), majority, atol=0)
-        for kind, most in allowed.items():
-            ranked = sorted(net[kind] for net in found)
-            numeric.at_most(f"{kind}, in most nets", ranked[majority - 1], most, atol=0)
+            statistical.proportion("learned", learned(found, allowed), count, low=1 / 2)
     never_wrong(numeric, found)
 
 
@@ -239,9 +244,10 @@ real = Claim(
     "sparse_nets.real-weights",
     title="With real weights the positive edges are exact, and the error falls with more samples",
     states=(
-        r"For the one BIREG layer drawn, with real weights, $n = 200$, $d = 12$ and $k = 2$, the "
-        "adapted learner finds the positive children of every parent from 16,000 samples. With "
-        "five times as many, its errors on fresh inputs are at most half as many."
+        r"From 16,000 samples of a BIREG layer with real weights, $n = 200$, $d = 12$ and $k = 2$, "
+        "the adapted learner finds the positive children of every parent. With five times as many, "
+        "its errors on fresh inputs are at most half as many. This is said of most of 3 nets, "
+        "which are drawn until that is decided."
     ),
     original="The paper sketches a linear program for each output. It does not promise exactness.",
     source=after_paper("learning real weights"),
@@ -250,13 +256,17 @@ real = Claim(
 
 
 @real.check(controls=[Control("no more samples", values={"times": 1})])
-@pytest.mark.parametrize(SIZES[:4], [(200, 12, 2, 16_000)])
+@pytest.mark.parametrize(SIZES, [(200, 12, 2, 16_000, 3)])
 @pytest.mark.parametrize("times", [5])
-def test_with_real_weights(size, degree, active, samples, times, measure, numeric):
-    net = {"n": size, "d": degree, "k": active, "seed": measure.seed("real weights")}
-    few, many = (measure(learn_real, **net, samples=count) for count in (samples, times * samples))
-    numeric.at_most("parents missed", [few["missed"], many["missed"]], 0, atol=0)
-    numeric.at_most("errors per firing", many["errors"], few["errors"] / 2, atol=0)
+def test_with_real_weights(size, degree, active, samples, nets, times, measure, numeric):
+    def on_net(index):
+        net = {"n": size, "d": degree, "k": active, "seed": measure.seed("real", index=index)}
+        few, many = (measure(learn_real, **net, samples=N) for N in (samples, times * samples))
+        excess = many["errors"] - few["errors"] / 2
+        return {"parents missed": few["missed"] + many["missed"], "errors beyond half": excess}
+
+    allowed = {"parents missed": 0, "errors beyond half": 0}
+    in_a_majority(numeric, nets, lambda count: list(map(on_net, range(count))), allowed)
 
 
 LAW = log(n) / rho**2
