@@ -2,12 +2,14 @@
 
 import math
 from fractions import Fraction
-from numbers import Integral, Rational, Real
+from numbers import Rational, Real
 from typing import Any
 
 import numpy as np
 from flint import fmpq
 from numpy.typing import ArrayLike, NDArray
+
+from porism.theory._arguments import refuse_masks
 
 Floats = NDArray[np.float64]
 
@@ -47,16 +49,6 @@ def bounded_interval(low: Any, high: Any) -> tuple[fmpq, fmpq]:
     return rational(low, "low"), rational(high, "high")
 
 
-def whole_number(value: object, name: str, *, least: int = 1, most: float = math.inf) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral):
-        raise TypeError(f"{name} must be an integer, not {value!r}")
-    if int(value) < least:
-        raise ValueError(f"{name} must be at least {least}, not {value}")
-    if int(value) > most:
-        raise ValueError(f"{name} must be at most {most:,}, not {value}")
-    return int(value)
-
-
 def positive(value: object, name: str) -> float:
     number = _unwrapped(value)
     if not isinstance(number, Real) or not 0 < float(number) < math.inf:
@@ -66,16 +58,14 @@ def positive(value: object, name: str) -> float:
 
 def matrix(values: ArrayLike, name: str) -> Floats:
     """A list, array or tensor as a finite, non-empty matrix of floats."""
+    refuse_masks(name, values)
     entries = values.detach().tolist() if hasattr(values, "detach") else values
     try:
         if np.iscomplexobj(entries):
             raise TypeError("it is complex")
-        masked = np.ma.array(entries, dtype=np.float64)
+        array = np.array(entries, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be a matrix of real numbers: {error}") from None
-    if np.ma.is_masked(masked):
-        raise ValueError(f"{name} has masked entries: fill them, or leave them out")
-    array = np.array(masked)
     if array.ndim != 2 or array.size == 0:
         raise ValueError(f"{name} must be a non-empty matrix, but has shape {array.shape}")
     if not np.isfinite(array).all():

@@ -6,7 +6,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import Floats, positive, whole_number
+from porism.theory._arguments import whole
+
+from ._arguments import Floats, positive
 from .information import distribution, informations
 
 MAX_ENTRIES = 2**24
@@ -57,11 +59,11 @@ def information_bottleneck(
     a start has not settled in `max_steps`, or if β is too near a critical value to be resolved.
     """
     table, beta = distribution(joint), positive(beta, "beta")
-    restarts, tolerance = whole_number(restarts, "restarts"), positive(tolerance, "tolerance")
-    rng = np.random.default_rng(whole_number(seed, "seed", least=0))
+    restarts, tolerance = whole("restarts", restarts), positive(tolerance, "tolerance")
+    rng = np.random.default_rng(whole("seed", seed, low=0))
     posteriors = _conditionals(table)
     distinct = np.unique(posteriors[table.any(axis=1)].round(14), axis=0)
-    clusters = len(distinct) if clusters is None else whole_number(clusters, "clusters")
+    clusters = len(distinct) if clusters is None else whole("clusters", clusters)
     if (entries := restarts * clusters * sum(table.shape)) > MAX_ENTRIES:
         raise ValueError(
             f"{restarts} restarts with {clusters:,} clusters on this table take {entries:,} "
@@ -76,7 +78,7 @@ def information_bottleneck(
     decoders = (1 - blur) * distinct[np.array(picks)] + blur * noise
     encoders = _gibbs(posteriors, rng.dirichlet(np.full(clusters, 4), restarts), decoders, beta)
 
-    unsettled = _settle(table, encoders, beta, tolerance, whole_number(max_steps, "max_steps"))
+    unsettled = _settle(table, encoders, beta, tolerance, whole("max_steps", max_steps))
 
     constant = np.broadcast_to(np.eye(1, clusters), encoders.shape[1:]).copy()
     found = [assess(table, encoder, beta, tolerance) for encoder in [constant, *encoders]]

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
-from ._arguments import whole_number
+from porism.theory._arguments import whole
+
 from .network import Affine, ReluNetwork
 from .piecewise import PiecewiseLinear
 
@@ -19,7 +20,7 @@ MAX_TENTS = 10_000
 
 def sawtooth(k: int) -> "nn.Sequential":
     """The k-fold iterate of the tent map: k hidden layers of two ReLUs, 2^k pieces on [0, 1]."""
-    return in_torch(tents(whole_number(k, "k", most=MAX_TENTS)))
+    return in_torch(tents(whole("k", k, high=MAX_TENTS)))
 
 
 def in_torch(network: ReluNetwork) -> "nn.Sequential":
@@ -55,7 +56,7 @@ def zigzag(width: int) -> ReluNetwork:
 
     The third unit faces left. It gives the first piece a slope, which the fold below lacks.
     """
-    width = whole_number(width, "width", least=3)
+    width = whole("width", width, low=3)
     s, units = width + fmpq(1, 2), []
     for j in range(1, width + 1):
         weight, facing = -3 * s if j == 1 else (-1) ** j * 2 * s, -1 if j == 3 else 1

@@ -3,7 +3,9 @@
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from ._arguments import bounded_interval, fraction, rational, whole_number
+from porism.theory._arguments import whole
+
+from ._arguments import bounded_interval, fraction, rational
 from .limits import LIMIT
 from .network import Step, outputs
 from .piecewise import PiecewiseLinear
@@ -52,7 +54,7 @@ def linear_regions(network: "nn.Module", low: Any, high: Any, *, limit: int = LI
 
     sides = zip(_point(low, "low"), _point(high, "high"), strict=True)
     (left, right), (bottom, top) = (bounded_interval(*ends) for ends in sides)
-    limit = whole_number(limit, "limit")
+    limit = whole("limit", limit)
     return len(regions(cells(_steps(network, 2), (left, bottom), (right, top), limit)))
 
 
@@ -63,7 +65,7 @@ def _steps(network: "nn.Module", inputs: int) -> list[Step]:
 
 
 def _outputs(network: "nn.Module", low: Number, high: Number, limit: int) -> list[PiecewiseLinear]:
-    return outputs(_steps(network, 1), low, high, whole_number(limit, "limit"))
+    return outputs(_steps(network, 1), low, high, whole("limit", limit))
 
 
 def _only_output(network: "nn.Module", low: Number, high: Number, limit: int) -> PiecewiseLinear:

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from porism.theory._arguments import refuse_masks
+
 Array = NDArray[Any]  # of floats, of machine integers, or of Python's integers or fractions
 Floats = NDArray[np.float64]
 Index = NDArray[np.intp]
@@ -52,15 +54,6 @@ def read_beta(beta: Any) -> Fraction:
     return Fraction(repr(number) if isinstance(number, float) else number)
 
 
-def refuse_masks(values: Any, name: str) -> None:
-    """numpy would drop a mask, and use the numbers under it."""
-    if isinstance(values, list | tuple):
-        for row in values:
-            refuse_masks(row, name)
-    elif np.ma.is_masked(values):
-        raise ValueError(f"{name} has masked entries: fill them, or leave out their samples")
-
-
 def is_rational(array: Array) -> bool:
     return array.dtype.kind != "f"
 
@@ -84,7 +77,7 @@ def _fraction(number: Any) -> Fraction:
 
 def _as_array(values: Any, name: str) -> Array:
     """Integers or fractions if every entry is one, and otherwise finite floats."""
-    refuse_masks(values, name)
+    refuse_masks(name, values)
     if hasattr(values, "detach"):
         tensor = values.detach().cpu()
         values = (tensor.double() if tensor.is_floating_point() else tensor).numpy()

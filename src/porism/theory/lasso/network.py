@@ -7,7 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from porism.theory.lasso._arguments import Number, refuse_masks
+from porism.theory._arguments import refuse_masks
+from porism.theory.lasso._arguments import Number
 from porism.theory.lasso.atoms import Atom
 
 
@@ -62,6 +63,6 @@ class ChainNetwork(nn.Module):
 
     def _tensor(self, values: Any) -> Tensor:
         if not isinstance(values, Tensor):
-            refuse_masks(values, "the data")
+            refuse_masks("the data", values)
             values = torch.tensor(np.array(values, dtype=np.float64))
         return torch.as_tensor(values).to(self.alpha)

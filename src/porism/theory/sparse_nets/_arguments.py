@@ -3,28 +3,18 @@
 import math
 from collections.abc import Collection
 from fractions import Fraction
-from numbers import Integral, Rational, Real
+from numbers import Rational, Real
 from typing import Any, SupportsFloat
 
 import numpy as np
 from scipy import sparse
 
+from porism.theory._arguments import refuse_masks
 from porism.theory._compiled import compiled
 
 from ._sparse import Indices, from_pointers, structure
 
 Seed = int | np.random.Generator | None
-
-
-def whole(name: str, value: object, *, low: int = 1, high: int | None = None) -> int:
-    """Return `value` as an int in [low, high]."""
-    if isinstance(value, bool) or not isinstance(value, Integral):
-        raise TypeError(f"{name} must be an integer, got {value!r}")
-    number = int(value)
-    if number < low or (high is not None and number > high):
-        limits = f"at least {low}" if high is None else f"between {low} and {high}"
-        raise ValueError(f"{name} must be {limits}, got {number}")
-    return number
 
 
 def share(name: str, value: SupportsFloat) -> Fraction:
@@ -49,8 +39,7 @@ def array(name: str, value: Any) -> Any:
     """Return an array, tensor or nested list of them as an array, sparse if the tensor is."""
     if isinstance(value, list | tuple) and not all(isinstance(part, Real) for part in value):
         return np.array([array(name, part) for part in value])
-    if np.ma.is_masked(value) or hasattr(value, "get_mask"):
-        raise ValueError(f"{name} has masked entries; fill them, or leave their rows out")
+    refuse_masks(name, value)
     return _from_tensor(value) if hasattr(value, "detach") else np.asarray(value)
 
 

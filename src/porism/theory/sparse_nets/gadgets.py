@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ._arguments import array, matrix, whole
+from porism.theory._arguments import whole
+
+from ._arguments import array, matrix
 from ._sparse import Indices, row, row_values
 from .network import Network
 

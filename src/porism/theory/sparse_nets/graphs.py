@@ -5,7 +5,9 @@ from typing import Literal, get_args
 import numpy as np
 from scipy import sparse
 
-from ._arguments import Seed, one_of, whole
+from porism.theory._arguments import whole
+
+from ._arguments import Seed, one_of
 from ._sparse import Indices
 
 Model = Literal["er", "reg", "bireg"]

@@ -15,7 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse, special
 
-from ._arguments import Seed, whole
+from porism.theory._arguments import whole
+
+from ._arguments import Seed
 from ._samples import with_progress
 from ._sparse import Floats, from_rows
 from .gadgets import Cone, cone

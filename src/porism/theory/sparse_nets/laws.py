@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from ._arguments import matrix, whole
+from porism.theory._arguments import whole
+
+from ._arguments import matrix
 
 MAX_JOINT_NODES, MAX_JOINT_ACTIVE = 3, 16
 

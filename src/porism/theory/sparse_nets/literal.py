@@ -14,9 +14,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from porism.theory._arguments import whole
 from porism.theory._compiled import compiled
 
-from ._arguments import binary_matrix, share, whole
+from ._arguments import binary_matrix, share
 from ._samples import chunks_of, split_off, with_progress
 from ._sparse import Indices, from_rows, ones, row, structure
 from .adapted.factorization import Factorization

@@ -7,9 +7,10 @@ from typing import Any, Literal, get_args
 import numpy as np
 from scipy import sparse
 
+from porism.theory._arguments import whole
 from porism.theory._compiled import compiled
 
-from ._arguments import Seed, array, matrix, one_of, whole
+from ._arguments import Seed, array, matrix, one_of
 from ._sparse import Floats, Indices, from_pointers, from_rows, row_sizes, structure
 from .graphs import Model, Weights, random_layer, random_subsets
 

@@ -14,9 +14,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from porism.theory._arguments import whole
 from porism.theory._compiled import compiled
 
-from ._arguments import matrix, share, whole
+from ._arguments import matrix, share
 from ._samples import with_progress
 from ._sparse import Floats, Indices, from_rows, structure
 

@@ -12,7 +12,9 @@ from typing import Any, Literal
 import numpy as np
 from scipy import sparse, stats
 
-from ._arguments import Seed, matrix, one_of, share, whole
+from porism.theory._arguments import whole
+
+from ._arguments import Seed, matrix, one_of, share
 from ._sparse import Floats, Indices, row, row_values
 
 MAX_ER_DEGREE = 100_000_000

@@ -6,7 +6,9 @@ from typing import Any, get_args
 
 import numpy as np
 
-from .._arguments import one_of, share, whole
+from porism.theory._arguments import whole
+
+from .._arguments import one_of, share
 from .._samples import chunks_of, with_progress
 from .._sparse import row_sizes
 from ..network import Bottom, fire

@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 from scipy import optimize, sparse
 
-from .._arguments import share, whole
+from porism.theory._arguments import whole
+
+from .._arguments import share
 from .._samples import with_progress
 from .._sparse import Floats, Indices, from_rows, ones, row, row_sizes
 from ..network import fire
