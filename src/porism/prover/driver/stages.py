@@ -62,8 +62,8 @@ def _example(seconds: float, patience: float) -> Stage:
 
 
 def _first_proof(attempt: Attempt) -> None:
-    """A proof about families has many side questions, and gains most from not starting over."""
-    with budget.allow(1.0 if _of_numbers(attempt) else inf):
+    """A proof about sums has many side questions, and gains most from not starting over."""
+    with budget.allow(inf if _has_structure(attempt) else 1.0):
         attempt.prove(depths=(1,), patience=0.06)
 
 
