@@ -226,9 +226,11 @@ class Attack:
         largest = 1 if self._turn < 3 else 2 if self._turn < 20 else 4
         if self._turn > 60 and pick.random() < 0.05:
             largest = 12
+        # Only on the line does a function have kinks, and those make most worst cases.
+        on_the_line = 0.7 if any(node.op == "grad" for node in self.goal.nodes) else 0.25
         for n in self.goal.dimensions:
             size = max(pick.randint(1, largest), pick.randint(1, largest))
-            instance.cells[n, ()] = fmpq(1 if pick.random() < 0.25 else size)
+            instance.cells[n, ()] = fmpq(1 if pick.random() < on_the_line else size)
         Mender(instance).mend(self._on_sizes.constraints)
         return tuple(number(fraction(instance[n, ()])) for n in self.goal.dimensions)
 
