@@ -21,6 +21,7 @@ from porism.probability import (
     monotonicity,
     union_bound,
 )
+from porism.rates import BigO
 
 n, s, t = sympy.symbols("n s t")
 Y, Z = RandomSymbol("Y"), Normal("Z", 0, 1)
@@ -120,3 +121,38 @@ def test_the_rules_hold_on_exact_finite_laws(seed):
     ):
         for statement in (*rule.obligations(), rule.conclusion):
             assert decide(statement, timeout=60).verdict == "proved", (rule.label, statement)
+
+
+MEAN_OF_Y, X = SampleMean(Y, n), Normal("X", 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("event", "given", "verdict"),
+    [
+        (MEAN_OF_Y >= 2, [Y <= 3], "proved"),
+        (MEAN_OF_Y >= 2, [Y <= 1], "inconclusive"),
+        (X * Z > 0, [], "inconclusive"),
+    ],
+)
+def test_an_open_chance_is_no_sign_that_a_law_meets_a_hypothesis(event, given, verdict):
+    decision = decide(P(event) > 0, assume=[*given, P(event) > Rational(3, 4)])
+    assert decision.verdict == verdict
+    assert ("no law" in decision.reason) == (verdict != "proved")
+
+
+def test_a_claim_needs_a_law_for_its_hypotheses_although_a_step_does_not(record):
+    chance = P(X * Z > 0)
+    symbolic, evidence = record(Symbolic, chance > 0, given=[chance > Rational(3, 4)])
+    assert not symbolic.prove()
+    symbolic.prove(using=[symbolic.step("it is likely", 2 * chance > 1)])
+    gaps = [item.label for item in evidence[1:] if item.outcome != "agrees"]
+    assert gaps == ["The hypotheses can all be met"]
+
+
+def test_a_tail_bound_serves_although_its_chance_has_no_exact_value(record):
+    event = X**2 * Z**2 >= t
+    rate = BigO(P(event), 1 / t, limit={t: oo}, constant_depends_on=[])
+    for states in (P(event) <= 1 / t, rate):
+        symbolic, evidence = record(Symbolic, states, given=[t > 0])
+        assert symbolic.prove(using=[markov(event)])
+        assert {item.outcome for item in evidence} == {"agrees"}

@@ -45,6 +45,7 @@ CHOICES = [
     *(("with_constant", (c,)) for c in (number(2), number(3), D, 2 * N, N**2)),
     *(("along", (((D, x), (N, y)), 1, 0)) for x, y in ((K, K), (K, ONE), (HALF, K), (ONE, K))),
     *(("by_linearity", (points,)) for points in (0, 1, 2)),
+    ("by_linearity", (2, 1)),
     ("on_a_law", (1,)),
 ]
 

@@ -70,8 +70,8 @@ class Argument(Recorder):
             self._record(label, Covers.STEP, Outcome.INCONCLUSIVE, detail=detail)
             return None
         decision = decide(label, statement, informed, timeout)
-        if decision.if_met is not None and is_met_by_a_lemma(scope, using):
-            decision = decision.if_met
+        is_step = bool(using) or statement is not self._trial.statement.conclusion
+        decision = _granted(decision, is_met=is_met_by_a_lemma(scope, using), is_step=is_step)
         if using and decision.trusts:
             trusts = tuple(dict.fromkeys([*decision.trusts, *joint, JOINTS]))
             decision = dataclasses.replace(decision, trusts=trusts)
@@ -172,8 +172,7 @@ class Argument(Recorder):
         if scope.plainly_has(condition):
             return True
         decision = decide_once(condition, scope.domains, scope.assumptions, timeout)
-        if is_met and decision.if_met is not None:
-            decision = decision.if_met
+        decision = _granted(decision, is_met=is_met, is_step=True)
         found = decisions.outcome(decision)
         if trusts is not None:
             trusts += decision.trusts
@@ -225,6 +224,18 @@ def decide(label: str, statement: Any, scope: Scope, timeout: float) -> Decision
             "write it as a string, or with sympy.Eq(..., evaluate=False)"
         )
     return decide_once(statement, scope.domains, scope.assumptions, timeout)
+
+
+def _granted(decision: Decision, *, is_met: bool, is_step: bool) -> Decision:
+    """A proof that lacks an instance of its hypotheses, where something else answers for that.
+
+    A step may assume a tail bound, which no exact law can be held to. The claim's own hypotheses
+    are shown to have a law when its argument ends.
+    """
+    found = decision.if_met
+    if found is not None and (is_met or (is_step and "expectations" in found.trusts)):
+        return found
+    return decision
 
 
 def borrowed(premises: Iterable[Premise]) -> list[Any]:

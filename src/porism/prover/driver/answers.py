@@ -7,6 +7,7 @@ from porism.prover.driver.outline import methods, outline
 from porism.prover.kernel.findings import WAYS, reduced
 from porism.prover.kernel.questions import Instance, Question
 from porism.prover.kernel.theorems import Theorem, Unproved
+from porism.prover.oracles.chance.problems import NO_LAW
 from porism.prover.syntax.problem import Problem
 
 
@@ -55,7 +56,10 @@ def _joined(problem: Problem, answer: Reduced) -> Outcome:
     reduction = WAYS[way](problem, *choice)
     problems = (reduction.main, *reduction.conditions)
     parts = [judged(*pair) for pair in zip(problems, answers, strict=True)]
+    parts[0] = parts[0].if_met or parts[0]
     finding = reduced(problem, way, choice, *filter(None, (part.finding for part in parts)))
     outcome = parts[0]._replace(reason=reason, finding=finding, if_met=None)
     outcome = outcome._replace(proof="\n".join(part.proof for part in parts))
+    if finding.verdict == "follows":
+        return Outcome(NO_LAW, if_met=outcome._replace(answer=None))
     return outcome._replace(witness=dict(choice[0])) if way == "along" else outcome

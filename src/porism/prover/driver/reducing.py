@@ -19,6 +19,7 @@ class Reducing:
         self.problem, self._family, self._solve = problem, family, solve
         self._parts: dict[Problem, Outcome] = {}
         self._outcome: Outcome | None = None
+        self._follows: Outcome | None = None  # all but a law that meets the hypotheses
         self._gap = ""  # a condition that stood between the main problem and a verdict
 
     def stages(self) -> Iterator[Callable[[], None]]:
@@ -34,7 +35,10 @@ class Reducing:
             return
         way, choice, share, words = proposal
         reduction = WAYS[way](self.problem, *choice)
-        if (main := self._part(reduction.main, share)).verdict not in reduction.carries:
+        if self._follows and (self.problem.order or "proved" not in reduction.carries.values()):
+            return
+        main = self._part(reduction.main, share)
+        if (main := main.if_met or main).verdict not in reduction.carries:
             return
         for condition, gap in reduction.conditions.items():
             if self._part(condition, share).verdict != "proved":
@@ -45,12 +49,18 @@ class Reducing:
             reason += warning * (self._part(bound, share=0.2).verdict == "proved")
         answers = (self._parts[part].answer for part in (reduction.main, *reduction.conditions))
         answer = Reduced(way, choice, tuple(filter(None, answers)), reason)
-        self._outcome = judged(self.problem, answer)._replace(tried=main.tried, met=main.met)
+        outcome = judged(self.problem, answer)._replace(tried=main.tried, met=main.met)
+        if outcome.if_met:
+            self._follows = self._follows or outcome
+        else:
+            self._outcome = outcome
 
     def settled(self) -> Outcome | None:
         return self._outcome
 
     def left_open(self) -> Outcome:
+        if self._follows:
+            return self._follows
         first = next(iter(self._parts.values()), Outcome("no reduction was tried"))
         reason = self._gap or in_vain(self.problem, self._family) or first.reason
         return Outcome(reason, timed_out=first.timed_out and self.problem.order is None)

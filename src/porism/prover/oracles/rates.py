@@ -43,7 +43,8 @@ def with_constant(problem: Problem, constant: Term) -> Reduction:
         conditions[approach(problem)] = (
             f"the hypotheses were not shown to let {names} approach the limit"
         )
-    carries = {"proved": "proved"} | ({} if order.limit else {"vacuous": "vacuous"})
+    verdicts = ["proved", *["follows"] * bool(problem.laws), *["vacuous"] * (not order.limit)]
+    carries = {verdict: verdict for verdict in verdicts}
     return Reduction(
         replace(problem, statement=bound, assumptions=near), carries, conditions, "rates"
     )

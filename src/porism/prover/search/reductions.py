@@ -76,6 +76,7 @@ def _on_laws(problem: Problem) -> Iterator[Proposal]:
         return
     yield from (Proposal("by_linearity", (points,), 1 / 2, "%s") for points in (0, 2, 1, 3))
     has_means = any("sample_mean" in part.ops for part in (problem.statement, *problem.assumptions))
+    yield from (Proposal("by_linearity", (points, 1), 1 / 8, "%s") for points in (2, 1))
     is_arbitrary = any(law.op == "arbitrary" for law in problem.law_of.values())
     words = "with a law on two points; %s" if is_arbitrary else "exactly; %s"
     yield from (

@@ -10,19 +10,25 @@ from porism.prover.terms.core import TRUE, Term, add, call, mul, number, variabl
 from porism.prover.terms.logic import REALS, all_of, any_of, eq, integer, le, lt
 from porism.prover.terms.traversal import free_variables, substitute, transform
 
+NO_LAW = "the statement follows, but no law that meets the hypotheses was found"
 
-def by_linearity(problem: Problem, points: int) -> Reduction:
-    """Hypotheses on expectations need a law that meets them. It is sought on so many points."""
+
+def by_linearity(problem: Problem, points: int, samples: int = 0) -> Reduction:
+    """Hypotheses on expectations need a law that meets them, on so many points and samples.
+
+    Where even then one has no exact value, no law need give it the value that meets them.
+    """
     general, is_exact = lowered(problem)
     given = replace(problem, statement=eq(0, 0))
-    verdicts, conditions = ["vacuous", "proved", *["refuted"] * is_exact], {}
-    if not (is_exact or lowered(given, count_values=False)[1]):
-        verdicts = ["proved" if points else "vacuous"]
-        gap = "the statement follows, but no law that meets the hypotheses was found"
-        conditions = {lowered(on_points(given, points))[0]: gap} if points else {}
-    return Reduction(
-        general, {verdict: verdict for verdict in verdicts}, conditions, "expectations"
-    )
+    if is_exact or lowered(given, count_values=False)[1]:
+        verdicts = ["vacuous", "proved", *["refuted"] * is_exact]
+        return Reduction(general, {verdict: verdict for verdict in verdicts}, {}, "expectations")
+    if not points:
+        return Reduction(general, {"vacuous": "vacuous"}, {}, "expectations")
+    given = sized(on_points(given, points), samples) if samples else on_points(given, points)
+    example, is_law = lowered(given, disjoint_events=bool(samples), count_values=False)
+    carries = {"proved": "proved" if is_law else "follows"}
+    return Reduction(general, carries, {example: NO_LAW}, "expectations")
 
 
 def on_a_law(problem: Problem, samples: int) -> Reduction:
