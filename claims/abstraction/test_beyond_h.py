@@ -66,7 +66,9 @@ SQUARE_KAPPA = 4 * gamma(Max(c0, (c0 + cx) / 2), cY)
 
 exact_condition = Claim(
     "abstraction.aligned-exact",
-    title="For two labels, PS is 1 or 0 as the XOR is weaker or stronger than the constant",
+    title=(
+        "On four symmetric inputs, PS is 1 or 0 as the XOR is weaker or stronger than the constant"
+    ),
     given=[
         *SQUARE,
         ForAll(Eq(K_X(i, j), (c0 + cY * K_Y(i, j) + cx * XOR) / 4), *PAIRS),

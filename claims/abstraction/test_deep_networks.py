@@ -52,7 +52,7 @@ every_shape = pytest.mark.parametrize("shape", PLAIN + BIASED)
 
 last_layer = Claim(
     "abstraction.deep-last-layer",
-    title="Up to depth 4, the last hidden layer of a trained network has PS = 1",
+    title="Up to depth 4, the best of 32 runs has PS = 1 in its last hidden layer",
     given=[*TRAINED, SHAPES, WITH_BIASES],
     formula=1,
     states=(
@@ -175,7 +175,7 @@ def test_no_run_is_lower(shape, adam, formula, numeric):
 
 last_step = Claim(
     "abstraction.rnn-last-step",
-    title="The final state of a trained recurrent network has PS = 1",
+    title="After three recurrent steps, the best of 32 runs has PS = 1",
     given=[
         *TRAINED,
         r"$W_2 = \dots = W_D$ is one matrix, penalised once and with no bias",

@@ -149,8 +149,10 @@ EVENLY = [*UNDER_H, *DECAY, Eq(M, per_label * d), 0 < z]
 
 odd_class = Claim(
     "abstraction.odd-class",
-    title="Under H and if d divides M, an odd, concave activation gives the label kernel "
-    "and one label a neuron",
+    title=(
+        "Under H, with weak decay and if d divides M, an odd activation that is increasing and "
+        "strictly concave from 0 on gives the label kernel and one label a neuron"
+    ),
     given=[
         *EVENLY,
         odd_concave(phi),

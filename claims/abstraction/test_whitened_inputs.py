@@ -58,7 +58,9 @@ orthogonal = Claim(
 
 meet_h = Claim(
     "abstraction.whitened-meets-h",
-    title="Whitened inputs meet hypothesis H, also with the labels added as features",
+    title=(
+        "Orthonormal (whitened) samples meet hypothesis H, also with the labels added as features"
+    ),
     given=[balanced(Y), whitened(X, s), Eq(c0, P + 1), Eq(ce, 1), Eq(cY, 1 + s**2 * P)],
     states=Exists(meets_H(N, X), sigma),
     source=DERIVED,
@@ -80,8 +82,10 @@ def test_by_eigenvalues(cube, numeric):
 
 on_whitened = Claim(
     "abstraction.ps-one-whitened",
-    title="On whitened inputs, with weak decay and 2d neurons or more, every global minimiser has "
-    "PS = 1",
+    title=(
+        "On orthonormal (whitened) samples, with weak decay and 2d neurons or more, every "
+        "global minimiser has PS = 1"
+    ),
     given=[
         balanced(Y),
         whitened(X, s),

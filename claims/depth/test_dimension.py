@@ -120,8 +120,8 @@ BOUNDED = (
 separation = Claim(
     "depth.inner-product",
     title=(
-        "Two hidden layers of $d$ ReLUs compute the inner product mod 2, and one small layer "
-        "hardly beats a constant"
+        "Two hidden layers of $d$ ReLUs compute the inner product mod 2, and a few monotone "
+        "units of small range hardly beat a constant"
     ),
     domains=naturals(d, m),
     given=MONOTONE_AND_BOUNDED,
@@ -193,7 +193,10 @@ def test_on_a_trained_layer(dimension, units, measure, numeric):
 
 width = Claim(
     "depth.inner-product-width",
-    title="To halve the error on the inner product, one layer needs exponential width or weights",
+    title=(
+        "To halve the error on the inner product, one monotone layer needs exponential width or "
+        "range"
+    ),
     domains=naturals(d, m),
     given=[*MONOTONE_AND_BOUNDED, error() <= HALF],
     formula=sqrt(2**d) / (8 * (d + 1)),

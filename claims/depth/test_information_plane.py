@@ -94,7 +94,7 @@ def test_on_the_twelve_bit_task(budget, plane, statistical, plot, activation="ta
 
 relu = Claim(
     "depth.essay-two-phase-relu",
-    title="With the same bins, the last ReLU layer does not compress",
+    title="With the same bins, the last ReLU layer loses under one bit",
     given=[RECIPE],
     states=(
         "With ReLU units, and bins 1/30 as wide as the run's largest activity, most runs drop "

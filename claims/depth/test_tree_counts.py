@@ -98,9 +98,9 @@ deep_count = Claim(
     ),
     original=COUNTS,
     note=(
-        "A tree takes $O(bd)$ parameters only if each level shares one node, and otherwise $b^d$. "
-        "Poggio and others count differently: linear in the $b^d$ inputs for the tree, and "
-        "exponential in them for a shallow network."
+        "A tree takes $O(bd)$ parameters if each level shares one node, and $b^d$ if its nodes "
+        "are independent. Poggio and others count differently: linear in the $b^d$ inputs for "
+        "the tree, and exponential in them for a shallow network."
     ),
     uses=[independent],
     source=ESSAY,

@@ -56,7 +56,7 @@ def test_at_every_step(name, depth, optimum, measure, numeric, floor=lambda fit:
 
 finds = Claim(
     "lasso.adam-finds-optimum",
-    title="With restarts, Adam comes near the optimum of most small problems",
+    title="On five small problems, the best of 32 starts of Adam is within 0.1% of the optimum",
     given=[RECIPE],
     states=(
         r"On S2 at depths 2 and 3, and on S3 at depths 2, 3 and 4, the best of 32 starts ends "

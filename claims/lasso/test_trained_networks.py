@@ -111,7 +111,10 @@ def judge_shares(statistical, plot, on_sets, sets, state):
 
 kinks = Claim(
     "lasso.kinks-on-mirrors",
-    title="Trained standard |·| networks put their first kinks on the dictionary's mirrors",
+    title=(
+        "On six points, trained standard |·| networks put kinks on the dictionary's mirrors "
+        "more often than chance"
+    ),
     given=[*ON_MIRRORS, "The points are random, and the targets Gaussian."],
     states=r"For $d = 1$ and $d = 2$, the mean share of units on a mirror is at least 0.05 above "
     r"chance.",
@@ -133,7 +136,7 @@ def test_against_jittered_data(dimension, sets, mirror_shares, statistical, plot
 
 embedded = Claim(
     "lasso.embedding-features",
-    title="On text embeddings too, trained standard |·| networks put kinks on the mirrors",
+    title="On six text embeddings too, kinks lie on the mirrors more often than chance",
     given=[
         *ON_MIRRORS,
         "The points are three animals and three plants, by the two leading principal components of "

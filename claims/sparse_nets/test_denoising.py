@@ -106,7 +106,10 @@ def denoises(signal):
 
 margin = Claim(
     "sparse_nets.dae-tied-margin",
-    title="The tied encoder denoises whenever its threshold lies below the signal",
+    title=(
+        "The tied encoder denoises with high probability if its threshold is well between 0 and "
+        "the signal"
+    ),
     given=[is_set(h, k), magnitudes(m, mu), 0 <= mu, 0 <= a, 0 <= b, a + b <= 1, rho * d <= 1],
     formula=SIGNAL,
     states=denoises,

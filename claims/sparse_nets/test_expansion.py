@@ -39,7 +39,7 @@ expands = Definition(
 
 expansion = Claim(
     "sparse_nets.expansion",
-    title="In REG all small sets expand at once",
+    title=r"In REG all small sets expand at once, except with probability $2n e^{-\epsilon d}$",
     given=[d <= n, 0 < eps, eps < 1],
     formula=2 * n * exp(-eps * d),
     states=lambda risk: Chance(expands(G), (G, REG())) >= 1 - risk,

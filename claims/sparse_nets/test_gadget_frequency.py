@@ -131,8 +131,8 @@ def test_derivation(formula, symbolic):
 gap_almost_all = Claim(
     "sparse_nets.gap-almost-all",
     title=(
-        "In almost all two-layer ER nets with ρd² ≪ 1 ≪ d, no threshold unit imitates a given "
-        "output"
+        "For k ≥ 2 and ρd² ≪ 1 ≪ d, in almost all two-layer ER nets every threshold unit errs "
+        "on a given output with chance Ω(ρ²)"
     ),
     given=[d <= n, 2 <= k, k <= n],
     states=(

@@ -116,8 +116,8 @@ BOUND = M * rho**2 * (1 - 1 / k) * (1 - rho * a)
 gap_lower_bound = Claim(
     "sparse_nets.gap-lower-bound",
     title=(
-        "One layer cannot imitate an output of two that has a gadget: on sparse inputs it errs "
-        "with chance Ω(ρ²)"
+        r"On sparse inputs with $k \ge 2$, a threshold unit errs with chance Ω(ρ²) on an output "
+        "that has a gadget"
     ),
     given=[2 <= k, k <= n, Eq(ancestors(W, V), a), GADGETS, NO_PAIR_IN_COMMON],
     formula=SPOILED,

@@ -103,7 +103,7 @@ ON_ONE_NET = pytest.mark.parametrize(("size", "degree", "active"), [(12_000, 60,
 
 tolerant = Claim(
     "sparse_nets.encoder-missing-edges",
-    title="The partial encoder works with a fifth of the positive edges missing",
+    title="For a set with unique neighbors, 0.4d positive edges of each parent are enough",
     given=[
         *HAS_THE_PROPERTY,
         ForAll(Implies(U(u, v) > 0, W(u, v) > 0), (u, 1, n), (v, 1, n)),
@@ -133,7 +133,7 @@ def test_with_edges_removed(formula, size, degree, active, missing, measure, exa
 
 encoder = Claim(
     "sparse_nets.partial-encoder",
-    title="The positive edges alone encode",
+    title="The positive edges alone encode a set that has unique neighbors",
     given=[*HAS_THE_PROPERTY, enough_of(W)],
     formula=3 * d / 10,
     states=encodes_by(W),

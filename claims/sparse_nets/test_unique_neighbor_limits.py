@@ -98,9 +98,11 @@ regime = Claim(
         Implies(d <= 4200, 5 * log(d) > EXPONENT * d), Implies(d >= 4300, 5 * log(d) < EXPONENT * d)
     ),
     note=(
-        r"The coefficient of $d$ is the tail bound's $K$ for $\epsilon = 1/12$ and $\beta = 0.05$. "
-        r"With $n = d^5$, the bound $n e^{-dK}$ is below 1 exactly if $5 \ln d < K d$, so from a "
-        r"degree between 4200 and 4300. This is why every run here is an analogue of the theorems."
+        r"The coefficient of $d$ is the tail bound's $K$ for $\epsilon = 1/12$ and $\beta = "
+        r"0.05$. With $n = d^5$, the bound $n e^{-dK}$ is below 1 exactly if $5 \ln d < K d$, so "
+        r"from a degree between 4200 and 4300. Sparser inputs need less: at $\rho d^2 = 0.1$, "
+        "as in pairwise learning, $n$ must still pass $10^9$. So every run here is an analogue "
+        "of the theorems."
     ),
     source=DERIVED,
     expect="proved",
