@@ -88,3 +88,13 @@ def test_a_range_takes_its_steps_from_its_first_integer():
 def test_a_symbol_that_is_zero_is_no_other_number():
     zero = sympy.Symbol("z", zero=True)
     assert decide(sympy.Le(zero, 0, evaluate=False), timeout=60).verdict == "proved"
+
+
+def test_a_definition_takes_a_matrix_only_in_the_shape_of_its_parameter():
+    rows, other = sympy.symbols("rows other")
+    v, w = sympy.MatrixSymbol("v", rows, 1), sympy.MatrixSymbol("w", other, 1)
+    length = porism.language.Definition("length", (rows, v), porism.matrices.norm(v))
+    assert decide(length(other, 2 * w) >= 0).verdict == "proved"
+    for argument in (w * w.T, w, rows):
+        with pytest.raises(ValueError, match="v in length has the shape"):
+            length(rows, argument)

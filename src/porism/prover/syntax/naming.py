@@ -161,6 +161,12 @@ class Use(Node):
                 require(argument, parameter.sort, f"{parameter} in {definition}")
             if parameter.op == "family" and len(argument.shown) != parameter.value:
                 raise TypeError(f"{parameter} in {definition} has {parameter.value} indices")
+        # What the body means depends on shapes: the norm of a column is its Frobenius norm.
+        values = dict(zip(definition.parameters, arguments, strict=True))
+        for x in (x for x in values if isinstance(x, sympy.MatrixSymbol)):
+            shape = tuple(size.xreplace(values) for size in x.shape)
+            if getattr(values[x], "shape", None) != shape:
+                raise ValueError(f"{x} in {definition} has the shape {shape}, unlike {values[x]}")
 
     def as_term(self, copier: Copier) -> Term:
         definition, *arguments = self.args
