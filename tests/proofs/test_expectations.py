@@ -192,3 +192,16 @@ def test_a_mean_is_undefined_where_its_term_is(statement):
 def test_an_outcome_that_cannot_occur_refutes_nothing():
     assert decide(E(1 / K) <= 1, assume=[Eq(p, 1), n >= 1], timeout=60).verdict == "proved"
     assert decide(E(1 / K) <= 1, assume=[n >= 1], timeout=60).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "x", [Bernoulli("V", 0.8), Binomial("V", 1, 0.8, fail=-1), FiniteRV("V", {0: 0.2, 1: 0.8})]
+)
+def test_a_float_in_a_law_is_the_decimal_that_was_typed(x):
+    assert decide(Eq(P(x < 1), Rational(1, 5))).verdict == "proved"
+
+
+@pytest.mark.parametrize(("gap", "verdict"), [(1, "proved"), (-1, "inconclusive")])
+def test_the_premise_of_an_implication_needs_a_law(gap, verdict):
+    statement = sympy.Implies(Eq(E(Y**2), E(Y) ** 2 + gap), E(Y**2) > -2)
+    assert decide(statement).verdict == verdict

@@ -6,6 +6,8 @@ from typing import Any
 
 import sympy
 
+from porism.prover.syntax.reading import decimal
+
 
 def law_of(x: Any) -> tuple[str, Sequence[Any]]:
     """The operator of the law, and its arguments."""
@@ -21,6 +23,8 @@ def law_of(x: Any) -> tuple[str, Sequence[Any]]:
     if isinstance(law, frv_types.BinomialDistribution) and law.args[2:] == (1, 0):
         return "successes", law.args[:2]
     if isinstance(law, frv.SingleFiniteDistribution) and not law.is_symbolic:
+        # In floats, the other mass of Bernoulli(0.8) would come to 0.19999999999999996.
+        law = law.xreplace({x: sympy.Rational(decimal(x)) for x in law.atoms(sympy.Float)})
         return "discrete", [sympy.sympify(part) for pair in law.dict.items() for part in pair]
     raise ValueError(
         f"the law of {x} is not supported: laws are Gaussian or finite. "

@@ -11,7 +11,7 @@ from sympy.core.function import AppliedUndef
 from porism.prover.syntax import reading
 from porism.prover.syntax.distributions import law_of
 from porism.prover.syntax.latex import with_positive_lead
-from porism.prover.syntax.reading import FUNCTION_NAMES, MAX_DECIMAL_EXPONENT, SET_NAMES, Row
+from porism.prover.syntax.reading import FUNCTION_NAMES, SET_NAMES, Row
 from porism.prover.terms import core as terms
 from porism.prover.terms.core import BINDERS, Term, call, number, variable
 from porism.prover.terms.logic import REALS
@@ -95,7 +95,7 @@ class Copier(reading.Reader):
         if node.is_Rational:
             return number(Fraction(int(node.p), int(node.q)))
         if node.is_Float:
-            return number(_decimal(node))
+            return number(reading.decimal(node))
         if node.is_Relational:
             return Term(_RELATIONS[node.rel_op], map(self.read, node.args))
         if isinstance(node, AppliedUndef):
@@ -246,14 +246,6 @@ def tree_size(root: sympy.Basic) -> int:
         return sizes[id(node)][1]
 
     return size(root)
-
-
-def _decimal(value: sympy.Float) -> Fraction:
-    """A float means the shortest decimal that spells it, so 0.1 is 1/10."""
-    if value and not -MAX_DECIMAL_EXPONENT < value._mpf_[2] / 3.4 < MAX_DECIMAL_EXPONENT:
-        raise ValueError(f"a decimal may span at most {MAX_DECIMAL_EXPONENT} places")
-    is_double = value._prec == 53 and 1e-300 < abs(value) < 1e300
-    return Fraction(repr(float(value)) if is_double else str(value))
 
 
 @lru_cache(maxsize=2000)

@@ -163,6 +163,14 @@ def outermost_first(
     return rows[::-1] if looks_ahead else rows
 
 
+def decimal(value: Any) -> Fraction:
+    """A float of sympy's means the shortest decimal that spells it, so 0.1 is 1/10."""
+    if value and not -MAX_DECIMAL_EXPONENT < value._mpf_[2] / 3.4 < MAX_DECIMAL_EXPONENT:
+        raise ValueError(f"a decimal may span at most {MAX_DECIMAL_EXPONENT} places")
+    is_double = value._prec == 53 and 1e-300 < abs(value) < 1e300
+    return Fraction(repr(float(value)) if is_double else str(value))
+
+
 def variable_in(name: str, over: Term) -> Term:
     """The variable that ranges over this set, or is drawn from this law."""
     match over.op, over.args:

@@ -19,7 +19,8 @@ def by_linearity(problem: Problem, points: int, samples: int = 0) -> Reduction:
     Where even then one has no exact value, no law need give it the value that meets them.
     """
     general, is_exact = lowered(problem)
-    given = replace(problem, statement=eq(0, 0))
+    premises = problem.statement.args[:1] if problem.statement.op == "implies" else ()
+    given = replace(problem, statement=call("implies", *premises, TRUE) if premises else eq(0, 0))
     if is_exact or lowered(given, count_values=False)[1]:
         verdicts = ["vacuous", "proved", *["refuted"] * is_exact]
         return Reduction(general, {verdict: verdict for verdict in verdicts}, {}, "expectations")
