@@ -43,8 +43,10 @@ def random_layer(
     signs = [1] if weights == "binary" else [1, -1]
 
     if model == "er":
-        parent, child = np.divmod(_successes(children * parents, degree / children, rng), children)
-        values = rng.choice(signs, child.size)
+        edges = rng.binomial(children * parents, degree / children)
+        cells = np.sort(rng.choice(children * parents, edges, replace=False, shuffle=False))
+        parent, child = np.divmod(cells, children)
+        values = rng.choice(signs, edges)
     else:
         if degree % len(signs):
             raise ValueError(f"degree must be even to split into two signs, got {degree}")
@@ -58,15 +60,6 @@ def random_layer(
     data = values * (1 - rng.random(values.size)) if weights == "real" else values.astype(np.int32)
     positions = child.astype(np.int32), parent.astype(np.int32)
     return sparse.csc_array((data, positions), shape=(children, parents))
-
-
-def _successes(trials: int, chance: float, rng: np.random.Generator) -> Indices:
-    """Which of so many independent trials succeed. The gaps between them are geometric."""
-    found = np.full(1, -1)
-    while found[-1] < trials:
-        gaps = rng.geometric(chance, int(1.01 * chance * (trials - found[-1])) + 100)
-        found = np.append(found, found[-1] + gaps.cumsum())
-    return found[1 : found.searchsorted(trials)]
 
 
 def random_subsets(count: int, size: int, population: int, rng: np.random.Generator) -> Indices:
