@@ -259,7 +259,10 @@ class Attack:
         goal, left = instance.goal, self._effort.left
         if (given := self._judge.hypotheses(instance)) in FAILURES:
             return
+        checked = len(instance.cells)
         found = self._judge.conclusion(instance) if goal.may_fail else Truth.UNKNOWN
+        if len(instance.cells) > checked and not instance.is_in_domains:
+            return  # An entry that only the conclusion reads has just been drawn.
         self._note_cost(instance, left)
         key = (goal, frozenset(instance.cells.items()), *instance.irrationals.items())
         if found in FAILURES and self._judge.is_disputed(instance):
