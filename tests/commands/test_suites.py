@@ -91,6 +91,25 @@ def test_run_ignores_the_folders_own_setup_and_names_itself_in_rerun_commands(su
     assert (suite.pytester.path / ".porism" / "pytest").is_dir()
 
 
+def test_a_second_run_reuses_measured_cases_alone_and_says_so(suite):
+    chosen = ["--claim", "depth.parity-circuits", "--claim", "depth.data-processing-binned"]
+
+    def run(*options):
+        result = suite.porism("run", *chosen, *options)
+        assert result.ret == 0
+        claims = [c for c in suite.ledger("partial")["claims"] if c["verdict"] != "not-run"]
+        cases = [(claim["verdict"], case) for claim in claims for case in claim["checks"]]
+        reused = {(verdict, case["kind"]) for verdict, case in cases if case.pop("reused")}
+        page = (suite.reports / "partial" / "index.html").read_text(encoding="utf-8")
+        for text in (page, result.stdout.str()):
+            assert ("from an earlier run of the same source" in text) == bool(reused)
+        return reused, [(verdict, case | {"seconds": 0}) for verdict, case in cases]
+
+    (at_first, found), (then, again) = run(), run()
+    assert (at_first, then, found) == (set(), {("derived", "exact")}, again)
+    assert run("--claims-fresh")[0] == run("--claims-seed", "1")[0] == set()
+
+
 def test_only_the_suites_own_paths_are_rewritten(tmp_path):
     options = ["--claims-report", "claims", "--junitxml", "a.xml"]
     leaving_out = ["--ignore", "claims/abstraction", "--deselect", "claims/hierarchy"]

@@ -111,6 +111,10 @@ def test_a_bundled_paper_imports_nothing_beyond_its_trees(paper):
     (trees,) = [Trees(roots) for roots in _suite.trees() if roots[0].name == paper]
     assert [name for name in needed if not trees.holds(Path(find_spec(name).origin))] == []
 
+    needed = graph.find_upstream_modules(f"claims.{paper}", as_package=True)
+    (trees,) = [Trees(roots) for roots in _suite.sources() if roots[0].name == paper]
+    assert [name for name in needed if not trees.holds(Path(find_spec(name).origin))] == []
+
 
 PICTURE = """
 import os

@@ -15,10 +15,11 @@ from typing import Any
 import cvxpy
 import numpy as np
 from cvxpy.atoms.affine import wraps
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
-from porism.checks.formulas import Floats
+Floats = NDArray[np.float64]
 
 SOLVERS = ("CLARABEL", "SCS")
 

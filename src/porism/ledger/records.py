@@ -166,6 +166,7 @@ class Case:
     status: Status = Status.MISSING
     reason: str = ""  # why it crashed or is missing
     seconds: float = 0.0
+    reused: bool = False  # from an earlier run of the same source
     evidence: list[Evidence] = field(default_factory=list)
     hypotheses: list[Hypothesis] = field(default_factory=list)
     controls: list[ControlResult] = field(default_factory=list)

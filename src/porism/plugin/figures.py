@@ -23,5 +23,6 @@ def kept(config: pytest.Config, draw: Callable[..., object], /, *data: Any, **na
     if address is None or point is None:
         return drawn(draw, *data, **named)
     if (svg := store.recall(address, [point]).get(point.key)) is None:
-        store.keep(address, point, svg := drawn(draw, *data, **named))
+        svg = drawn(draw, *data, **named)
+        store.keep(address, {point.key: svg})
     return svg

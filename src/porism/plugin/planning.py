@@ -15,7 +15,7 @@ import pytest
 from porism.declare.claim import CHECK_ATTRIBUTE, Check, Claim, Declaration, declaration_of
 from porism.ledger.evidence import Kind
 from porism.ledger.records import Case, ClaimRecord, Ledger, Notion, OutOfScope, Paper
-from porism.plugin import mistakes, transport
+from porism.plugin import mistakes, reusing, transport
 from porism.plugin.automatic import Attack, AutomaticCase, CoqProof
 from porism.plugin.cases import claim_of, parameters_of
 from porism.plugin.options import FULL_PROFILE, run_of
@@ -81,7 +81,9 @@ def begin(
         ],
     )
     transport.write_plan(plan, run.directory)
-    config.pluginmanager.register(Runner(config), "porism-runner")
+    if reuse := (reusing.Reuse(config) if reusing.applies_to(config) else None):
+        config.pluginmanager.register(reuse, "porism-reuse")
+    config.pluginmanager.register(Runner(config, reuse), "porism-runner")
 
 
 def _with_premises(globs: Iterable[str], claims: Mapping[str, Declaration]) -> set[str]:

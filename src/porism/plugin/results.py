@@ -56,7 +56,7 @@ def _fill_case(
         case.evidence += result.evidence
         case.controls += result.controls
         case.hypotheses += result.hypotheses
-        case.figures, case.mutants = result.figures, result.mutants
+        case.figures, case.mutants, case.reused = result.figures, result.mutants, result.reused
         claim.coq = claim.coq or result.coq
         files |= result.certificates
     if case.evidence:

@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Generator, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -23,6 +24,7 @@ from porism.plugin.cases import claim_of, parameters_of
 from porism.plugin.fixtures import Slot
 from porism.plugin.messages import explain
 from porism.plugin.options import RESULT_ATTRIBUTE
+from porism.plugin.reusing import Reuse
 from porism.plugin.transport import CaseResult, encode_result
 
 TRIAL = pytest.StashKey[Trial]()
@@ -43,8 +45,8 @@ def _unless_not_as_expected(error: pytest.ExceptionInfo[BaseException] | None) -
 
 
 class Runner:
-    def __init__(self, config: pytest.Config) -> None:
-        self._config = config
+    def __init__(self, config: pytest.Config, reuse: Reuse | None = None) -> None:
+        self._config, self._reuse = config, reuse
         self._mutation = None
         if config.getoption("claims_mutate"):
             from porism.checks.mutation import Mutation
@@ -76,6 +78,10 @@ class Runner:
             render=partial(figures.kept, self._config),
         )
         result = start(pyfuncitem, trial)
+        if self._reuse and (earlier := self._reuse.earlier(pyfuncitem)):
+            pyfuncitem.stash[_RESULT] = replace(earlier, reused=True)
+            conclude(pyfuncitem, claim, earlier)
+            return True
         if is_own := OWN_VALUES in pyfuncitem.stash:
             trial.known = misses.by_symbol(claim.statement, pyfuncitem.stash[OWN_VALUES])
         _call(pyfuncitem, trial, {})
@@ -101,6 +107,8 @@ class Runner:
             trial.hypotheses += list(misses.standings(trial))
         else:
             conclude(pyfuncitem, claim, result)
+        if self._reuse:
+            self._reuse.note(pyfuncitem, result)
         if self._mutation is not None:
             result.mutants = self._mutation.attack(claim, trial, rerun)
         return True

@@ -30,6 +30,8 @@ def write(
     terminal.line(", ".join(tally), bold=True)
     if ledger.intervals:
         terminal.line(wording.run_error(ledger), red=bool(ledger.problems))
+    if reused := wording.reused_cases(ledger):
+        terminal.line(f"{reused} --claims-fresh runs them again.")
     unchecked = (item for claim in touched for item in claim.unchecked_items)
     for why in dict.fromkeys(item.label for item in unchecked if item.kind == "coq"):
         terminal.line(f"{why} Badges stay as they are.", yellow=True)

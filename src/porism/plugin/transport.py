@@ -22,6 +22,7 @@ class CaseResult:
     hypotheses: list[Hypothesis] = field(default_factory=list)
     coq: str = ""  # the claim as exported
     crash: str = ""
+    reused: bool = False
 
 
 def encode_result(result: CaseResult) -> str:

@@ -153,6 +153,12 @@ def basis(claim: ClaimRecord) -> str:
             return BASES[claim.verdict]
 
 
+def reused_cases(ledger: Ledger) -> str:
+    count = sum(case.reused for claim in ledger.claims for case in claim.cases)
+    said = f"{plural(count, 'measured case')} came from an earlier run of the same source."
+    return said if count else ""
+
+
 def run_error(ledger: Ledger) -> str:
     return (
         f"The run has {plural(ledger.intervals, 'confidence interval')}, and the chance that any "

@@ -95,7 +95,7 @@ class Measure:
             with progress(address.name, list(paths.values()), self._announce):
                 for point, result in self._results(function, address, missing):
                     write_once(paths[point.key], result)
-                    self._store.keep(address, point, result)
+                    self._store.keep(address, {point.key: result})
         self._known |= {key: path.read_text(encoding="utf-8") for key, path in paths.items()}
 
     def _results(

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -35,9 +35,12 @@ class Store:
                 found[point.key] = result
         return found
 
-    def keep(self, address: Address, point: Point, result: str) -> None:
-        if (state := self._state(address)) is not None:
-            key = digest(point.key, state)
+    def keep(self, address: Address, results: Mapping[str, str]) -> None:
+        """`results` go by the keys of their points."""
+        if (state := self._state(address)) is None:
+            return
+        for point, result in results.items():
+            key = digest(point, state)
             entry = {"checksum": digest(key, result), "result": result}
             Shelf(self._home, address.name).put(key, json.dumps(entry))
 
