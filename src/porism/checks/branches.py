@@ -13,9 +13,8 @@ import sympy
 from porism.checks.points import text_of
 from porism.checks.scope import Scope
 from porism.declare.premise import Premise
-from porism.prover.kernel.grammar import COMPLEX
 from porism.prover.syntax.problem import complex_variables, read_problem
-from porism.prover.terms.core import CONNECTIVES, Term
+from porism.prover.terms.core import COMPLEX, CONNECTIVES, Term
 from porism.prover.terms.definitions import unfolded
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.traversal import subterms

@@ -84,7 +84,9 @@ def outcomes(ev: Any, law: Term) -> tuple[Array, Array]:
             np.put_along_axis(draws, chosen, 1, axis=1)
             return ev.on_new_axis(np.full(count, 1 / count)), draws
     weights, draws = outcomes(ev, law.args[0])
-    n = max(int(single(ev, law.args[1])), 0)
+    if (size := single(ev, law.args[1])) % 1 or size < 0:
+        return ev.on_new_axis(np.array([np.nan])), draws[None, :1]
+    n = int(size)
     if n > 60 or len(draws) ** n > MAX_OUTCOMES:
         raise Unknown
     picks = np.indices([len(draws)] * n).reshape(n, len(draws) ** n).T

@@ -3,11 +3,10 @@
 from functools import lru_cache
 
 from porism.prover.oracles.values import real_roots
-from porism.prover.terms.core import OPERATORS, Sort, Term
+from porism.prover.terms.core import COMPLEX, OPERATORS, Sort, Term
 from porism.prover.terms.definitions import Notion
 from porism.prover.terms.logic import COMPLEXES
 
-COMPLEX = frozenset({"I", "re", "im", "arg", "conjugate"})
 _COUNTS = {"max": 2, "log": 1}  # These take more arguments only as abbreviations.
 
 

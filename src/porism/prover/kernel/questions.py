@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from porism.prover.kernel.findings import Finding, issued
-from porism.prover.kernel.grammar import COMPLEX
 from porism.prover.kernel.quantifiers import is_value_for
 from porism.prover.kernel.theorems import Theorem, require
 from porism.prover.oracles.complex_parts import Splitter, Unsupported, real_proofs_apply
@@ -18,6 +17,7 @@ from porism.prover.oracles.infinities import (
 )
 from porism.prover.syntax.problem import Problem, complex_variables
 from porism.prover.terms.core import (
+    COMPLEX,
     CONNECTIVES,
     FALSE,
     IMAGINARY_UNIT,
@@ -35,7 +35,7 @@ from porism.prover.terms.derivatives import expand_derivatives
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import all_of, for_all, negate
 from porism.prover.terms.shapes import shape, space
-from porism.prover.terms.traversal import fresh, substitute, subterms, transform, unknowns
+from porism.prover.terms.traversal import fresh, substitute, transform, unknowns
 
 Point = Mapping[Term, Term]
 
@@ -77,6 +77,8 @@ class Question:
 
     def _read(self, formula: Term) -> Term:
         """Roots and logarithms take principal values only in a relation between complex numbers."""
+        if "use" in formula.ops:
+            formula = transform(formula, self._opened)
         if computes_with_infinity(formula):
             raise Unsupported(formula)
         if not self.is_complex(formula):
@@ -89,6 +91,16 @@ class Question:
             raise Unsupported(formula)
         self._oracles.add("complex parts")
         return Splitter(self.parts).split(to_core(unfolded(formula), complex_valued=True))
+
+    def _opened(self, term: Term) -> Term:
+        """A use means what it unfolds to, so it is opened where the reading depends on that."""
+        if term.op != "use":
+            return term
+        is_formula = term.sort is Sort.TRUTH
+        if "limit" in term.args[0].ops or (is_formula and self.is_complex(term)):
+            return unfolded(term)
+        core = to_core(unfolded(term)) if is_formula and may_be_infinite(term) else TRUE
+        return term if extended(core, may_be_infinite) is core else unfolded(term)
 
     def met(self, point: Point) -> Term:
         """That the point meets the hypotheses and the premise."""
@@ -173,8 +185,13 @@ def _require(theorem: Theorem, facts: Facts, *conclusions: Term) -> None:
 
 def _marked_sequence(term: Term) -> Term:
     """A sum or product up to the variable makes a limit at oo that of a sequence."""
-    if term.op == "limit" and term.args[2] is INFINITY:
-        ends = (t.args[3] for t in subterms(term.args[0]) if t.op in ("sum", "product"))
-        if any(term.args[1] in end.free for end in ends):
-            return Term("limit", term.args, "n")
-    return term
+    is_far = term.op == "limit" and term.args[2] is INFINITY
+    is_sequence = is_far and _ends_a_sum(term.args[1], unfolded(term.args[0]))
+    return Term("limit", term.args, "n") if is_sequence else term
+
+
+def _ends_a_sum(n: Term, term: Term) -> bool:
+    if term.op in ("sum", "product") and n in term.args[3].free:
+        return True
+    parts = term.outside if n in term.bound else term.args
+    return any(_ends_a_sum(n, part) for part in parts if n in part.free)

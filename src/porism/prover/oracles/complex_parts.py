@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple
 
+from porism.prover.oracles.infinities import may_diverge
 from porism.prover.syntax.problem import is_complex_matrix, is_complex_set
 from porism.prover.terms.core import (
     CONNECTIVES,
@@ -112,7 +113,8 @@ class Splitter:
     def formula(self, formula: Term) -> Term:
         if formula.op in CONNECTIVES:
             return formula.with_args(map(self.formula, formula.args))
-        if formula.op == "defined":
+        # Parts are finite, and a divergent series may yet exceed a number or differ from it.
+        if formula.op == "defined" or (formula.op != "eq" and any(map(may_diverge, formula.args))):
             raise Unsupported(formula)
         sides = list(map(self.parts, formula.args))
         if formula.op in ("eq", "ne"):

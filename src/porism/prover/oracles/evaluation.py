@@ -35,7 +35,7 @@ from porism.prover.terms.derivatives import derivative, smooth
 from porism.prover.terms.logic import all_of, implies
 from porism.prover.terms.meanings import membership
 from porism.prover.terms.shapes import has_matrices
-from porism.prover.terms.traversal import substitute
+from porism.prover.terms.traversal import fresh, substitute
 
 # The operators that other modules declare. A relation's value is a bool.
 EXACT: dict[str, Callable[[Evaluator, Term], Any]] = {**matrix_values.EXACT, **quadratics.EXACT}
@@ -254,20 +254,27 @@ class Evaluator:
             yield from (self.at(x, value).truth(body) for value in members)
             return
         self._require_value(domain)
+        if x in domain.free:  # The set is about an outer variable of the same name.
+            new = fresh(x, body, domain)
+            yield from self._instances(formula.with_args((substitute(body, {x: new}), new, domain)))
+            return
         if formula.op == "forall" and has_matrices(body):
             with suppress(Unknown, Undefined):
                 yield Truth.TRUE if quadratics.is_universal(self, formula) else Truth.FALSE
                 return
         inside = membership(x, domain)
         guarded = implies(inside, body) if formula.op == "forall" else all_of(inside, body)
-        if x in self.hints and without_gaps(self.hints[x], x):
-            yield self.truth(substitute(guarded, {x: self.hints[x]}))
+        if (hint := self.hints.get(x)) and without_gaps(hint, x) and self._fits(hint, x):
+            yield self.truth(substitute(guarded, {x: hint}))
         cuts = breakpoints(inside, body, x, self) if x.op == "var" else None
         if x.op == "var":
             tried = representatives(cuts or breakpoints(inside, TRUE, x, self) or [])
             yield from (self.at(x, value).truth(guarded) for value in self.counted(tried))
         if cuts is None:
             yield Truth.UNKNOWN
+
+    def _fits(self, value: Term, x: Term) -> bool:
+        return not x.args or matrix_values.sides(self, value) == matrix_values.sides(self, x)
 
     def members(self, domain: Term) -> Iterable[Value] | None:
         match domain.op, domain.args:

@@ -15,6 +15,7 @@ from porism.prover.terms.core import (
     RELATIONS,
     TRUE,
     UNDEFINED,
+    Sort,
     Term,
     call,
 )
@@ -122,12 +123,18 @@ def extended(formula: Term, counts: Callable[[Term], bool] = names_infinity) -> 
 
 
 def computes_with_infinity(formula: Term) -> bool:
-    """Whether oo is an operand, as in 1/oo, which readers take in different ways."""
+    """Whether oo is an operand, as in 1/oo, which readers take in different ways.
+
+    `extended` does not enter a number, so oo is one there even as a side: Indicator(x < oo).
+    """
+    nodes = subterms(formula, inside=True)
+    in_numbers = set(subterms(*(t for t in nodes if t.sort is Sort.NUMBER), inside=True))
     return any(
         names_infinity(arg)
-        for term in subterms(formula, inside=True)
+        for term in nodes
         if term is not MINUS_INFINITY and not term.bound
-        if term.op not in (*RELATIONS, "ite", "interval", "range")
+        if term.op not in ("ite", "interval", "range")
+        if term.op not in RELATIONS or term in in_numbers
         for arg in term.args
     )
 

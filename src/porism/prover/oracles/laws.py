@@ -9,7 +9,7 @@ from typing import Any
 from flint import fmpq
 
 from porism.prover.oracles.values import Undefined, Unknown, Value, identity, is_zero, sign, whole
-from porism.prover.terms.core import ONE, Term
+from porism.prover.terms.core import Term
 from porism.prover.terms.definitions import unfold
 
 _ZERO = fmpq(0)
@@ -46,8 +46,9 @@ def outcomes(law: Term, evaluator: Any) -> Iterator[tuple[Value, Any]]:
             return ((weight, Draw(dict.fromkeys(c, fmpq(1)))) for c in chosen)
         case "iid", (inner, count):
             single = list(outcomes(inner, evaluator))
-            n = len(list(evaluator.integers(ONE, count)))
-            if len(single) ** n > evaluator.work.steps:
+            if (n := whole(evaluator.real(count))) is None or n < 0:
+                raise Undefined(law)
+            if n > evaluator.work.steps or len(single) ** n > evaluator.work.steps:
                 raise Unknown
             return map(_together, product(single, repeat=n))
     raise Unknown

@@ -106,7 +106,8 @@ def _read(statement: Any, domains: list[tuple[Any, Any]], assume: list[Any]) -> 
     if any("rate" in part.ops for part in (*conclusion.args, *parts[1:])):
         raise ValueError("a rate must be the whole statement")
     laws = tuple(call("drawn", x, copier.laws[x]) for x in sorted(copier.laws, key=str))
-    conditions = [copier.read(c) for c in presupposed(statement, *assume)] if laws else []
+    written = (statement, *assume, *(domain for _, domain in domains), *copier.objects.values())
+    conditions = [copier.read(c) for c in presupposed(*written)] if laws else []
     sizes = []
     if has_matrices(*typed, *parts):
         typed = _with_matrices(typed, parts)

@@ -117,6 +117,8 @@ def _refuse_a_bound_size(term: Term, spaces: Mapping[Term, Term]) -> None:
         for y in term.args[0].free - {x}:
             if x in spaces.get(y, y).free:
                 raise ValueError(f"{x} is a size of {y}, so it cannot be bound: use another letter")
+        if term.op == "sum" and is_matrix(term.args[0]) and x in space(term.args[0]).free:
+            raise ValueError(f"the terms of a sum have one shape, unlike {described(term.args[0])}")
 
 
 def _with_sorts(term: Term) -> Term:

@@ -17,6 +17,7 @@ from porism.prover.terms.traversal import fresh, substitute, subterms, transform
 
 _LEAST = {INTEGERS: -inf, NATURALS0: 0, NATURALS: 1}
 _WHOLE = {*_LEAST, *(Term("set", name=name) for name in ("Even", "Odd", "Primes"))}
+_INTEGRAL = ("floor", "ceiling", "count", "indicator", "oo")
 _DECLARING = ("member", "parameter", "mean", "chance", *terms.QUANTIFIERS)
 _FIRST = {"range": 0, "sum": 2, "msum": 2, "product": 2, "count": 2}  # where an index starts
 
@@ -120,8 +121,9 @@ def _may_be_fractional(term: Term, reals: set[Term]) -> bool:
     if term.op in ("add", "mul", "pow", "abs", "max", "min"):
         divides = term.op == "pow" and term.args[1].value < 0
         return divides or any(_may_be_fractional(arg, reals) for arg in term.args)
-    is_real = term in reals or (term.operator.slope and not term.operator.jumps) or term is terms.PI
-    return bool(is_real) or term.value.denominator > 1
+    if term.op == "ite":
+        return any(_may_be_fractional(arg, reals) for arg in term.args[1:])
+    return term in reals if term.op == "var" else not (term.is_whole or term.op in _INTEGRAL)
 
 
 def _apart_from(given: Sequence[Term], term: Term) -> Term:

@@ -77,6 +77,7 @@ BINDERS: set[str] = set()
 RELATIONS = frozenset({"lt", "le", "gt", "ge", "eq", "ne"})
 CONNECTIVES = frozenset({"and", "or", "not", "implies"})
 QUANTIFIERS = frozenset({"forall", "exists"})
+COMPLEX = frozenset({"I", "re", "im", "arg", "conjugate"})
 
 
 def declare(*operators: Operator) -> None:

@@ -323,7 +323,7 @@ declare(
         latex=r"\operatorname{Subsets}",
         needs=lambda n, k: all_of(integer(n), integer(k), le(0, k), le(k, n)),
     ),
-    Operator("iid", (L, N), L, spellings=("Iid",), needs=total),
+    Operator("iid", (L, N), L, spellings=("Iid",), needs=lambda _, n: all_of(integer(n), le(0, n))),
     _special("definition", (ANY,), lambda term: term.args[0].sort, repeats=True),
     _special("use", (ANY,), lambda term: term.args[0].sort, repeats=True),
     Operator("label"),

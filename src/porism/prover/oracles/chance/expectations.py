@@ -18,6 +18,7 @@ from porism.prover.terms.core import (
     BINDERS,
     HALF,
     ONE,
+    RELATIONS,
     TRUE,
     UNDEFINED,
     ZERO,
@@ -28,7 +29,7 @@ from porism.prover.terms.core import (
     mul,
     number,
 )
-from porism.prover.terms.definedness import defined
+from porism.prover.terms.definedness import defined, spelt_out
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import all_of, conjuncts, eq, le, lt
 from porism.prover.terms.traversal import fresh, ordered, substitute
@@ -44,6 +45,14 @@ def outcomes_of(discrete: Term) -> list[Outcome]:
 
 def law_on(outcomes: Iterable[Outcome]) -> Term:
     return Term("discrete", (part for outcome in outcomes for part in outcome))
+
+
+def needs(integrand: Term) -> list[Term]:
+    """Conditions that all hold exactly where it has a value."""
+    core = to_core(integrand)
+    is_event = core.op == "ite" and core.args[1:] == (ONE, ZERO) and core.args[0].op in RELATIONS
+    parts = core.args[0].args if is_event else [core]
+    return conjuncts(*(spelt_out(defined(part)) for part in parts))
 
 
 class Expectations:
@@ -91,7 +100,7 @@ class Expectations:
 
     def _where_defined(self, integrand: Term, value: Term) -> Term:
         """E[X/a] is undefined at a = 0, even if X has mean 0."""
-        conditions = conjuncts(defined(to_core(self._written(integrand))))
+        conditions = needs(self._written(integrand))
         fixed = all_of(*(c for c in conditions if c.free.isdisjoint(self.laws)))
         return ite(fixed, value, UNDEFINED)
 
@@ -159,7 +168,7 @@ class Expectations:
         for value, mass in outcomes:
             there = substitute(integrand, {x: value})
             part = Term("mul", (mass, self._where_defined(there, self._expect(there))))
-            may_be_undefined = integrand.ops - {"num", "var", "add", "mul"}
+            may_be_undefined = there.ops - {"num", "var", "add", "mul"}
             is_sure = not may_be_undefined or (mass.is_number and mass.value > 0)
             parts.append(part if is_sure else ite(eq(mass, 0), 0, part))
         return add(*parts)
@@ -222,7 +231,7 @@ class Expectations:
         return {x for x in term.free if x in self.laws and self.laws[x].op == kind}
 
     def _require_values(self, integrand: Term) -> None:
-        for condition in conjuncts(defined(to_core(self._written(integrand)))):
+        for condition in needs(self._written(integrand)):
             if condition.free & self.laws.keys() and not self._of_law(condition, "arbitrary"):
                 raise Beyond(f"{integrand} may be undefined with positive probability")
 

@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
-from porism.prover.oracles.chance.expectations import Expectations, law_on, outcomes_of
+from porism.prover.oracles.chance.expectations import Expectations, law_on, needs, outcomes_of
 from porism.prover.oracles.chance.polynomials import Beyond
 from porism.prover.oracles.reductions import Reduction
 from porism.prover.syntax.problem import MAX_SIZE, Problem, values_in
-from porism.prover.terms.core import TRUE, Term, add, call, mul, number, variable
-from porism.prover.terms.logic import REALS, all_of, any_of, eq, integer, le, lt
-from porism.prover.terms.traversal import free_variables, substitute, transform
+from porism.prover.terms.core import COMPLEX, TRUE, Term, add, call, mul, number, variable
+from porism.prover.terms.logic import REALS, all_of, any_of, eq, exists, integer, le, lt
+from porism.prover.terms.traversal import free_variables, substitute, subterms, transform
 
 NO_LAW = "the statement follows, but no law that meets the hypotheses was found"
+_MEASURES = ("expect", "probability", "any")
 
 
 def by_linearity(problem: Problem, points: int, samples: int = 0) -> Reduction:
@@ -20,7 +21,8 @@ def by_linearity(problem: Problem, points: int, samples: int = 0) -> Reduction:
     """
     general, is_exact = lowered(problem)
     premises = problem.statement.args[:1] if problem.statement.op == "implies" else ()
-    given = replace(problem, statement=call("implies", *premises, TRUE) if premises else eq(0, 0))
+    given = _with_existence(problem)
+    given = replace(given, statement=call("implies", *premises, TRUE) if premises else eq(0, 0))
     if is_exact or lowered(given, count_values=False)[1]:
         verdicts = ["vacuous", "proved", *["refuted"] * is_exact]
         return Reduction(general, {verdict: verdict for verdict in verdicts}, {}, "expectations")
@@ -34,8 +36,34 @@ def by_linearity(problem: Problem, points: int, samples: int = 0) -> Reduction:
 
 def on_a_law(problem: Problem, samples: int) -> Reduction:
     """Where every expectation is exact, a counterexample is a real one."""
-    special, is_exact = lowered(sized(on_points(problem, 2), samples), disjoint_events=True)
+    lowered(problem)  # It refuses a sample whose size is bound, which no hypothesis can fix.
+    special = sized(on_points(_with_existence(problem), 2), samples)
+    special, is_exact = lowered(special, disjoint_events=True)
     return Reduction(special, {"refuted": "refuted"} if is_exact else {}, {}, "expectations")
+
+
+def _with_existence(problem: Problem) -> Problem:
+    """With the printed hypothesis that an unknown law gives each expectation a value."""
+    unknown = {x for x, law in problem.law_of.items() if law.op == "arbitrary"}
+    partial = (
+        exists(measure)
+        for measure in _measures(problem.statement)
+        if not unknown.isdisjoint(_needs(measure).free)
+    )
+    return replace(problem, assumptions=(*problem.assumptions, *partial))
+
+
+def _measures(formula: Term) -> list[Term]:
+    return [term for term in subterms(formula, inside=True) if term.op in _MEASURES]
+
+
+def _needs(measure: Term) -> Term:
+    """Where what is averaged has a value, given that the averages inside it have."""
+
+    def plain(node: Term) -> Term:
+        return node.args[0] if node.op in (*_MEASURES, "sample_mean") else node
+
+    return all_of(*needs(transform(measure, plain)))
 
 
 def lowered(
@@ -45,6 +73,9 @@ def lowered(
     if problem.order is not None:
         raise TypeError("a rate is reduced first")
     laws, given = problem.law_of, (problem.statement, *problem.hypotheses)
+    for formula in (formula for formula in given if formula.ops & COMPLEX):
+        if any(_needs(measure) is not TRUE for measure in _measures(formula)):
+            raise Beyond("an expectation is real, and cannot take principal values")
     expectations = Expectations(laws, *given, disjoint_events=disjoint_events)
     statement, *assumptions = map(expectations.lowered, (problem.statement, *problem.assumptions))
     if any(part.size > MAX_SIZE for part in (statement, *assumptions)):
@@ -94,7 +125,7 @@ def on_points(problem: Problem, points: int) -> Problem:
 
     def specialised(part: Term) -> Term:
         def inside(node: Term) -> Term:
-            is_measure = node.op in ("expect", "probability", "any")
+            is_measure = node.op in _MEASURES
             return substitute(node, {x: random_value(x) for x in unknown}) if is_measure else node
 
         part = transform(part, inside)
