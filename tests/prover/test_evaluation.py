@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from flint import arb, ctx, fmpq, fmpq_mat
 
-from porism.prover.bridges.arrays import ArrayEvaluator
+from porism.prover.bridges.arrays import Arrays
 from porism.prover.bridges.grids import Grid
 from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.values import Truth, Undefined, Unknown, rational
@@ -47,8 +47,8 @@ def exactly(term, point):
 def in_arrays(term, point):
     with np.errstate(all="ignore"):
         if term.sort is not Sort.TRUTH:
-            return ArrayEvaluator(point).value(term)
-        true, false = ArrayEvaluator(point).truths(term)
+            return Arrays().at(point).value(term)
+        true, false = Arrays().at(point).truths(term)
     return np.where(true, 1.0, np.where(false, 0.0, np.nan))
 
 

@@ -14,6 +14,7 @@ import mpmath
 import pytest
 from flint import acb, arb, ctx
 
+from porism.prover.bridges.complexes import PRINCIPAL
 from porism.prover.kernel.theorems import Unproved
 from porism.prover.oracles import budget
 from porism.prover.oracles.complex_parts import Splitter, Unsupported
@@ -206,7 +207,7 @@ def test_real_and_imaginary_parts_agree_with_principal_values(random):
             continue
         for x, y in [(0, 0), (-2, 0), (0, 1), *points(random, 2)]:
             point = acb(arb(rational(Fraction(x))), arb(rational(Fraction(y))))
-            direct = value(Evaluator({z: point if y else point.real}, principal=True), parse(text))
+            direct = value(Evaluator({z: point if y else point.real}, PRINCIPAL), parse(text))
             re, im = (value(at(x, y), parts.guarded(part)) for part in parts[:2])
             if None not in (direct, re, im):
                 assert (direct == "undefined") == ("undefined" in (re, im)), (text, x, y)

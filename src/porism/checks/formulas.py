@@ -14,7 +14,8 @@ from sympy.logic.boolalg import Boolean
 
 from porism.checks import arrays
 from porism.checks.points import Point, Values, text_of, with_sizes
-from porism.prover.bridges.arrays import ArrayEvaluator, Options, as_float
+from porism.prover.bridges.arrays import Arrays, as_float
+from porism.prover.bridges.complexes import COMPLEXES
 from porism.prover.bridges.recognising import Recognising, written_out
 from porism.prover.bridges.to_sympy import to_sympy
 from porism.prover.oracles.evaluation import PRECISIONS, Evaluator
@@ -76,7 +77,7 @@ def substitute(formula: sympy.Basic, at: Values) -> sympy.Basic:
         raise ValueError(f"{formula} takes single numbers here, not arrays")
     if point.term.sort is Sort.TRUTH:
         return sympy.true if _exact_truth(point, ()) else sympy.false
-    evaluator = Evaluator(point.exactly(), steps=MAX_TERMS)
+    evaluator = Evaluator(point.exactly(), COMPLEXES, steps=MAX_TERMS)
     try:
         with suppress(Unknown):
             if isinstance(value := evaluator.value(point.term), fmpq_mat):
@@ -114,8 +115,8 @@ def truth(
     is_exact = point.exact >= set(point.grids) or point.entries <= MAX_EXACT_ENTRIES
     is_strict = is_exact and not (rtol or atol)
 
-    def in_arrays(evaluator: ArrayEvaluator) -> Any:
-        true, false = evaluator.truths(point.term, lenient=lenient)
+    def in_arrays(evaluator: Evaluator) -> Any:
+        true, false = evaluator.truths(point.term, "lenient" if lenient else "tolerance")
         # Only the exact evaluator can tell an entry that is missing from one that is undefined.
         is_sure = not (is_exact or any(grid.missed for grid in point.grids.values()))
         return np.where(true, 1.0, np.where(false | is_sure, 0.0, np.nan))
@@ -123,7 +124,7 @@ def truth(
     if is_strict and (point.grids or not point.shape):
         found = np.full(point.shape, np.nan)
     else:
-        found = _in_floats(point, in_arrays, Options(rtol, atol, point.exact), doubting=is_strict)
+        found = _in_floats(point, in_arrays, Arrays(rtol, atol, point.exact), doubting=is_strict)
     for place in map(tuple, np.argwhere(np.isnan(found))):
         found[place] = _exact_truth(point, place)
     return np.asarray(found == 1)
@@ -132,7 +133,7 @@ def truth(
 def fails_beyond_rounding(relation: Any, at: Values, rtol: float) -> bool:
     """Whether it is false at this one point, whatever each float was rounded from."""
     point = Point(relation, at)
-    evaluator = Evaluator(point.blurred((0,) * len(point.shape), rtol), steps=MAX_TERMS)
+    evaluator = Evaluator(point.blurred((0,) * len(point.shape), rtol), COMPLEXES, steps=MAX_TERMS)
     with ctx.workprec(PRECISIONS[1]), suppress(ValueError):
         return evaluator.truth(point.term) is Truth.FALSE
     return False
@@ -184,7 +185,7 @@ def _evaluate(formula: sympy.Basic, at: Values) -> Any:
         with suppress(ValueError):  # It may have too many terms to be summed exactly.
             if np.isfinite(value := _exact_value(point, (), steps=20_000)):
                 return value
-    found = _in_floats(point, lambda e: e.value(point.term), Options(), doubting=not point.grids)
+    found = _in_floats(point, lambda e: e.value(point.term), Arrays(), doubting=not point.grids)
     for place in map(tuple, np.argwhere(~np.isfinite(found))):
         found[place] = _exact_value(point, place)
         if np.isnan(found[place]):
@@ -196,7 +197,7 @@ def _evaluate(formula: sympy.Basic, at: Values) -> Any:
 def _matrix_in_floats(point: Point) -> Floats:
     try:
         with np.errstate(all="ignore"):
-            found: Floats = ArrayEvaluator(point.in_floats()).value(point.term)
+            found: Floats = Arrays().at(point.in_floats()).value(point.term)
     except Unknown:
         raise ValueError(_beyond(point.formula)) from None
     if np.isnan(found).any():
@@ -215,17 +216,17 @@ def _all_entries(indexed: Any, at: Values) -> tuple[Any, Values]:
 
 
 def _in_floats(
-    point: Point, read: Callable[[ArrayEvaluator], Any], options: Options, *, doubting: bool
+    point: Point, read: Callable[[Evaluator], Any], numbers: Arrays, *, doubting: bool
 ) -> Floats:
     """NaN marks the entries that are left to the exact evaluator."""
     with np.errstate(all="ignore"):
         try:
-            found = read(ArrayEvaluator(point.in_floats(), options))
+            found = read(numbers.at(point.in_floats()))
             for nudge in (NUDGE, -NUDGE) if doubting else ():
-                moved = read(ArrayEvaluator(point.in_floats(), Options(nudge=nudge)))
+                moved = read(Arrays(nudge=nudge).at(point.in_floats()))
                 found = np.where(abs(moved - found) <= 1000 * NUDGE * abs(found), found, np.nan)
         except Unknown:
-            if options.rtol or options.atol:
+            if numbers.rtol or numbers.atol:
                 raise ValueError(_beyond(point.formula)) from None
             found = np.nan
     return np.array(np.broadcast_to(found, point.shape), dtype=np.float64)
@@ -234,7 +235,7 @@ def _in_floats(
 def _exact_value(point: Point, place: tuple[int, ...], steps: int = MAX_TERMS) -> float:
     value = None
     for kind, precision in _LOOKS:
-        evaluator = kind(point.exactly(place), steps=steps)
+        evaluator = kind(point.exactly(place), COMPLEXES, steps=steps)
         try:
             with ctx.workprec(precision + 64):
                 value = evaluator.real(point.term)
@@ -255,7 +256,7 @@ def _exact_value(point: Point, place: tuple[int, ...], steps: int = MAX_TERMS) -
 
 def _exact_truth(point: Point, place: tuple[int, ...]) -> bool:
     for kind, precision in _LOOKS:
-        evaluator = kind(point.exactly(place), steps=MAX_TERMS)
+        evaluator = kind(point.exactly(place), COMPLEXES, steps=MAX_TERMS)
         with ctx.workprec(precision):
             if (found := evaluator.truth(point.term)) is not Truth.UNKNOWN:
                 return found is Truth.TRUE

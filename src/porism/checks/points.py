@@ -13,8 +13,8 @@ from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz
 from porism.checks.arrays import as_array
 from porism.prover.bridges.arrays import as_float, as_typed
 from porism.prover.bridges.grids import Grid
+from porism.prover.oracles.balls import remembering
 from porism.prover.oracles.evaluation import Evaluator
-from porism.prover.oracles.laws import remembering
 from porism.prover.oracles.values import Unknown, Value, fraction, rational
 from porism.prover.syntax.from_sympy import Copier
 from porism.prover.syntax.objects import Family, Indexed, Iterates

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from porism.checks import hypotheses
 from porism.checks.formulas import MAX_EXACT_ENTRIES, NUDGE, Values, floats, truth
 from porism.checks.points import Point
-from porism.prover.bridges.arrays import ArrayEvaluator, Options
+from porism.prover.bridges.arrays import Arrays
 from porism.prover.oracles.values import Unknown
 
 Mask = NDArray[np.bool_]
@@ -21,7 +21,7 @@ def unsteady(relation: Any, at: Values, holds: Mask, *, rtol: float, atol: float
     point, turned = Point(relation, at), np.zeros(holds.shape, dtype=bool)
     with suppress(Unknown), np.errstate(all="ignore"):
         for nudge in (NUDGE, -NUDGE) if point.entries <= MAX_EXACT_ENTRIES else ():
-            evaluator = ArrayEvaluator(point.in_floats(), Options(rtol, atol, point.exact, nudge))
+            evaluator = Arrays(rtol, atol, point.exact, nudge).at(point.in_floats())
             true, false = evaluator.truths(point.term)
             turned = turned | np.where(holds, false, true)
     return turned

@@ -15,6 +15,7 @@ from porism.declare.statement import Statement
 from porism.ledger.evidence import Evidence
 from porism.plugin.scripts.program import RESERVED, Program
 from porism.plugin.scripts.python import Writer
+from porism.prover.bridges.complexes import COMPLEXES
 from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.values import Truth, Undefined, Unknown, fraction
 from porism.prover.syntax.problem import Problem, read_problem
@@ -91,9 +92,9 @@ class _AtValues:
                 point[x] = _recording(value, tables.setdefault(x, {}))
             else:
                 with suppress(Undefined, Unknown):
-                    point[x] = Evaluator({}).value(value)
+                    point[x] = Evaluator({}, COMPLEXES).value(value)
         for formula in formulas:
-            evaluator = Evaluator(point, steps=MAX_STEPS)
+            evaluator = Evaluator(point, COMPLEXES, steps=MAX_STEPS)
             if self._source(formula) and evaluator.truth(formula) is Truth.UNKNOWN:
                 varied.append(formula)
         return {
@@ -180,7 +181,7 @@ def _recording(family: Any, table: dict[Any, Any]) -> Callable[..., Any]:
         if callable(family):
             value = family(*indices)
         else:
-            value = Evaluator({}).value(to_core(entry(family, *map(_as_term, indices))))
+            value = Evaluator({}, COMPLEXES).value(to_core(entry(family, *map(_as_term, indices))))
         table[indices if isinstance(value, fmpq | fmpq_mat) else None] = value
         return value
 

@@ -1,11 +1,9 @@
-"""The evaluator on arrays of floats: all entries, indices and draws at once. Nothing proved or
+"""The arithmetic of arrays of floats: all entries, indices and draws at once. Nothing proved or
 refuted rests on it.
 
 Each binder puts its variable on a new leading axis, and numpy broadcasts the rest. NaN stands for
-no value. What has no form here goes entry by entry to the exact evaluator.
+no value. What has no form here is computed entry by entry, in balls.
 """
-
-from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -13,37 +11,39 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, reduce
 from math import pi, prod
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import arb, ctx, fmpq
 
-from porism.prover.bridges.grids import Array, Grid, Layer, outcomes
-from porism.prover.bridges.matrix_arrays import FLOATS
+from porism.prover.bridges import grids, matrix_arrays
+from porism.prover.bridges.complexes import COMPLEXES
+from porism.prover.bridges.grids import Array
 from porism.prover.oracles import budget
+from porism.prover.oracles.arithmetic import Batches, Leeway
 from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.values import Truth, Undefined, Unknown, rational
-from porism.prover.terms.core import BINDERS, QUANTIFIERS, RELATIONS, Sort, Term, operands
-from porism.prover.terms.definitions import unfold
-from porism.prover.terms.derivatives import derivative, smooth
+from porism.prover.terms.core import BINDERS, Sort, Term, operands
+from porism.prover.terms.shapes import is_matrix
 from porism.prover.terms.traversal import ordered
 
 MAX_ENTRIES = 4_000_000  # of one array; a binder goes through a longer range in pieces
 MAX_WORK = 20_000_000_000
+MAX_OUTCOMES = 2**20
 
+# A positive number may have become 0 by underflow, and the infinity that follows is no value.
 _FUNCTIONS: dict[str, Callable[..., Array]] = {
     **{name: getattr(np, name) for name in ("exp", "sin", "cos", "abs", "floor")},
-    **{"atan": np.arctan, "asin": np.arcsin, "max": np.maximum},
-    "log": lambda x: np.log(np.where(x > 0, x, np.nan)),
+    **{"atan": np.arctan, "asin": np.arcsin, "max": np.maximum, "pi": lambda: np.float64(pi)},
+    "log": lambda x: np.log(np.where(x == 0, np.nan, x)),
     "pow": lambda x, y: np.where(np.isnan(x + y * 0) | ((x == 0) & (y < 0)), np.nan, x**y),
     "erf": lambda x: _special().erf(x),
-    "gamma": lambda x: np.where((x <= 0) & (x % 1 == 0), np.nan, _special().gamma(x)),
+    "gamma": lambda x: _special().gamma(np.where(x == 0, np.nan, x)),
 }
-_REDUCTIONS = {
-    "sum": (np.add, 0.0),
-    "product": (np.multiply, 1.0),
-    "maxover": (np.maximum, -np.inf),
-}
+# How to fold along an axis, and what stands in for an index that does not count.
+_FOLDS = {"add": (np.add, 0.0), "mul": (np.multiply, 1.0), "max": (np.maximum, -np.inf)}
+_KEEP_BINARY = ("var", "num", "add", "mul", "sum", "product", "maxover")
+_ROUNDED = {*_KEEP_BINARY, "mean", *_FUNCTIONS} - {"abs", "max", "floor"}
 
 
 def _special() -> Any:
@@ -58,253 +58,225 @@ class Truths(NamedTuple):
     true: Array
     false: Array
 
+    def __invert__(self) -> "Truths":
+        return Truths(self.false, self.true)
+
 
 @dataclass
-class Options:
+class Arrays:
     rtol: float = 0.0
     atol: float = 0.0
     exact: frozenset[Term] = frozenset()  # Whole numbers made of these get no tolerance.
     nudge: float = 0.0  # Each rounded result moves by about so much of itself.
     work: int = MAX_WORK
 
+    recalls = False
+    floor, picked = staticmethod(np.floor), staticmethod(grids.picked)
+    whole, family = staticmethod(grids.single), staticmethod(grids.stacked)
+    indicators = staticmethod(grids.indicators)
 
-class ArrayEvaluator(Evaluator):
-    """The point holds an array for each number, and a function of arrays for each family."""
+    def at(self, point: Mapping[Term, Any]) -> Evaluator:
+        """The point holds an array for each number, and a function of arrays for each family."""
+        moved = {x: self._nudged(x, value) for x, value in point.items() if x.op == "var"}
+        return Evaluator({**point, **moved}, self, steps=MAX_OUTCOMES)
 
-    def __init__(self, point: Mapping[Term, Any], options: Options | None = None) -> None:
-        super().__init__(point)
-        self.options = options or Options()
-        self.depth = max((len(self._shape(x)) for x in point), default=0)
-        self._values.update({x: self._nudged(x, point[x], ()) for x in point if x.op == "var"})
+    def constant(self, value: Fraction | int) -> Array:
+        return as_float(Fraction(value))
 
-    def at(self, x: Term, value: Any) -> Self:
-        inner = super().at(x, value)
-        inner.depth = max(self.depth, len(inner._shape(x)))
-        return inner
+    def rounded(self, ev: Evaluator, term: Term, value: Array) -> Array:
+        if not self.nudge or term.op not in _ROUNDED:
+            return value
+        return self._nudged(term, value, *map(ev.value, () if term.bound else term.args))
 
-    def _shape(self, x: Term) -> tuple[int, ...]:
-        shape = tuple(getattr(self.value(x), "shape", ()))
-        return shape[:-2] if x.sort is Sort.MATRIX else shape
-
-    def _extent(self, term: Term, but: Term) -> int:
-        return prod(np.broadcast_shapes(*(self._shape(x) for x in term.free if x is not but)))
-
-    def _recalled(self, term: Term) -> Any:
-        return self.compute(term)
-
-    def compute(self, term: Term) -> Any:
-        if term.op in FLOATS:
-            return FLOATS[term.op](self, term)
-        match term.op, term.args:
-            case "num" | "pi", _:
-                return self._nudged(term, as_float(term.value if term.is_number else pi), ())
-            case "add" | "mul", parts:
-                found = list(map(self.value, parts))
-                return self._nudged(term, reduce(getattr(operator, term.op), found), found)
-            case "pow", (base, exponent) if exponent.is_whole and 0 < exponent.value < 100:
-                found = [self.value(base)]
-                return self._nudged(term, found[0] ** int(exponent.value), found)
-            case op, parts if op in _FUNCTIONS:
-                found = list(map(self.value, parts))
-                result = _FUNCTIONS[op](*found)
-                return (
-                    result if op in ("abs", "max", "floor") else self._nudged(term, result, found)
-                )
-            case "undefined", _:
-                return np.float64(np.nan)
-            case "ite", (condition, then, otherwise):
-                true, false = self.truths(condition)
-                yes = self.value(then) if np.any(true) else np.nan
-                no = self.value(otherwise) if np.any(false) else np.nan
-                return np.where(true, yes, np.where(false, no, np.nan))
-            case "sum" | "product" | "maxover", (_, _, *ends) if not any(
-                "oo" in e.ops for e in ends
-            ):
-                return self._nudged(term, self._over_range(term), ())
-            case "mean", (body, x, law):
-                return self._nudged(term, self._mean(body, x, law), ())
-            case "recur", (step, previous, k, first, n):
-                return self._steps(step, previous, k, first, np.floor(self.value(n)))
-            case "derivative", (body, x, place):
-                at = self.at(x, self.value(place))
-                if np.all(at.truths(smooth(body, x)).true):
-                    return at.value(derivative(body, x))
-            case "apply" | "use" | "at" | "table", _:
-                return super().compute(term)
-        return self._exactly(term)
-
-    def _nudged(self, term: Term, value: Array, parts: Sequence[Array]) -> Array:
+    def _nudged(self, term: Term, value: Array, *parts: Array) -> Array:
         """The value as other roundings might have left it. Short binary fractions stay."""
-        if not self.options.nudge:
+        if not self.nudge:
             return value
         is_exact = reduce(operator.and_, (x * 1024 % 1 == 0 for x in (value, *parts)))
-        share = self.options.nudge * (hash(term) % 997 / 997 + 0.5) * (-1) ** (hash(term) % 991)
-        is_plain = term.op in ("var", "num", "add", "mul", "sum", "product", "maxover")
-        is_plain = is_plain or (term.op == "pow" and term.args[1].is_whole)
+        share = self.nudge * (hash(term) % 997 / 997 + 0.5) * (-1) ** (hash(term) % 991)
+        is_plain = term.op in _KEEP_BINARY or (term.op == "pow" and term.args[1].is_whole)
         return np.where(is_exact & (abs(value) < 2**40) & is_plain, value, value * (1 + share))
 
-    def pieces(self, x: Term, ends: Sequence[Term], extent: int) -> Iterator[tuple[Self, Array]]:
-        """The scope in which x runs through a piece of its range, and where it is in the range."""
-        low, high = self.value(ends[0]), np.floor(self.value(ends[1]))
-        if np.any(low % 1 > 0):
+    def real(self, term: Term, value: Array) -> Array:
+        return value
+
+    def is_nonzero(self, value: Array) -> Array:
+        return np.not_equal(value, 0)
+
+    def has(self, ev: Evaluator, term: Term) -> bool:
+        return term.op in _FUNCTIONS or term.op in matrix_arrays.PRIMITIVES
+
+    def applied(self, ev: Evaluator, term: Term) -> Array:
+        match term.op, term.args:
+            case "pow", (base, exponent) if exponent.is_whole and 0 < exponent.value < 100:
+                return ev.value(base) ** int(exponent.value)
+            case op, parts if op in _FUNCTIONS:
+                return _FUNCTIONS[op](*map(ev.value, parts))
+        return matrix_arrays.applied(ev, term)
+
+    def otherwise(self, ev: Evaluator, term: Term) -> Any:
+        """Entry by entry, for a term of numbers alone."""
+        if all(x.op == "var" for x in term.free):
+            point = {x: ev.value(x) for x in ordered(term.free)}
+        elif term.op in BINDERS or {arg.sort for arg in term.args} != {Sort.NUMBER}:
             raise Unknown
-        first, last = np.fmin.reduce(low, axis=None), np.fmax.reduce(high, axis=None)
-        count = int(np.clip(np.nan_to_num(last - first + 1), 0, 2 * MAX_WORK))
-        for start, stop in self._split(count, extent * np.broadcast(low, high).size):
-            index = self.on_new_axis(first + np.arange(start, stop, dtype=float))
-            yield self.at(x, index), (low <= index) & (index <= high)
-
-    def _split(self, count: int, extent: int) -> Iterator[tuple[int, int]]:
-        self.options.work -= count * extent + 1000
-        if self.options.work < 0:
-            raise Unknown
-        length = max(MAX_ENTRIES // max(extent, 1), 1)
-        for start in range(0, count, length):
-            budget.check()
-            yield start, min(start + length, count)
-
-    def on_new_axis(self, values: Array) -> Array:
-        """The last axis of the values, moved to just before those in use."""
-        return values.reshape(*values.shape, *[1] * self.depth)
-
-    def _over_range(self, term: Term) -> Array:
-        body, x, low, high = term.args
-        combine, total = _REDUCTIONS[term.op]
-        factors = operands("mul", body) if term.op == "sum" else [body]
-        extent = max(self._extent(factor, but=x) for factor in factors)
-        for inner, inside in self.pieces(x, (low, high), extent):
-            is_large = self._extent(body, but=x) * len(inside) > 10_000
-            if len(factors) > 1 and is_large and inside.all():
-                piece = _contracted([*map(inner.value, factors), inside * 1.0], self.depth)
-            else:
-                piece = combine.reduce(np.where(inside, inner.value(body), _REDUCTIONS[term.op][1]))
-            total = combine(total, piece)
-        total = total + 0 * (self.value(low) + self.value(high))
-        return np.where(total == -np.inf, np.nan, total) if term.op == "maxover" else total
-
-    def _mean(self, body: Term, x: Term, law: Term) -> Array:
-        weights, draws = outcomes(self, law)
-        total = 0.0
-        for start, stop in self._split(len(weights), self._extent(body, but=x) * draws[0].size):
-            entries = self.on_new_axis(np.moveaxis(draws[start:stop], 0, -1))
-            draw = Grid(entries, [1] * (draws.ndim - 1), 0.0) if draws.ndim > 1 else entries
-            weight = weights[start:stop]
-            total = total + np.where(weight == 0, 0, weight * self.at(x, draw).value(body)).sum(0)
-        return total
-
-    def _steps(self, step: Term, previous: Term, k: Term, first: Term, n: Array) -> Any:
-        stages = [self.value(first)]
-        count = int(np.clip(np.nan_to_num(np.fmax.reduce(n, axis=None)), 0, MAX_WORK))
-        for index in range(count):
-            list(self._split(1, 10_000))
-            inner = self.at(k, np.float64(index)).at(previous, stages[-1])
-            stage = inner.value(step)
-            stages.append(Layer(stage, inner.depth) if callable(stage) else stage)
-
-        def chosen(*indices: Array) -> Array:
-            counts = np.unique(np.clip(np.nan_to_num(n), 0, None)).astype(int)
-            found = (stages[m](*indices) if indices else stages[m] for m in counts)
-            picked = (np.where(np.clip(n, 0, None) == m, f, 0) for m, f in zip(counts, found))  # noqa: B905
-            return sum(picked) + 0 * n
-
-        return chosen if callable(stages[0]) else chosen()
-
-    def truth(self, formula: Term) -> Truth:
-        true, false = self.truths(formula)
-        return Truth.TRUE if np.all(true) else Truth.FALSE if np.any(false) else Truth.UNDEFINED
-
-    def truths(self, formula: Term, *, lenient: bool = False) -> Truths:
-        """With `lenient`, a strict comparison within the tolerance is true as well as false."""
-        match formula.op, formula.args:
-            case "and" | "or" | "implies", parts:
-                found = [self.truths(part, lenient=lenient) for part in parts]
-                found[:1] = [Truths(*found[0][::-1])] if formula.op == "implies" else found[:1]
-                return _joined(found, every=formula.op == "and")
-            case "not", (inner,):
-                return Truths(*self.truths(inner, lenient=lenient)[::-1])
-            case "use", _:
-                return self.truths(unfold(formula), lenient=lenient)
-            case op, (_, _, Term(op="range") as domain) if op in QUANTIFIERS:
-                if domain.args[2].value == 1 and "oo" not in domain.ops:
-                    return self._quantified(formula, lenient)
-            case op, (_, _) if op in RELATIONS:
-                return self._compared(formula, lenient)
-            case "integer", (x,):
-                return Truths(self.value(x) % 1 == 0, self.value(x) % 1 > 0)
-            case "defined", (x,) if x.sort is Sort.NUMBER:
-                return Truths(~np.isnan(self.value(x)), np.isnan(self.value(x)))
-            case op, _ if op in FLOATS:
-                return Truths(*FLOATS[op](self, formula))
-        found = self._exactly(formula)
-        return Truths(found == 1, found == 0)
-
-    def _quantified(self, formula: Term, lenient: bool) -> Truths:
-        body, x, domain = formula.args
-        every, pieces = formula.op == "forall", []
-        for inner, inside in self.pieces(x, domain.args, self._extent(body, but=x)):
-            true, false = inner.truths(body, lenient=lenient)[:: 1 if every else -1]
-            piece = np.all(true | ~inside, axis=0), np.any(false & inside, axis=0)
-            pieces.append(Truths(*piece[:: 1 if every else -1]))
-        has_ends = ~np.isnan(self.value(domain.args[0]) + self.value(domain.args[1]))
-        return Truths(*(found & has_ends for found in _joined(pieces, every=every)))
-
-    def slack(self, left: Term, right: Term) -> Array:
-        """How far apart two sides may be, and still count as equal."""
-        rtol, atol, exact = self.options.rtol, self.options.atol, self.options.exact
-        if not (rtol or atol):
-            return 0.0
-        sizes = (abs(self.value(part)) for part in (left, right, *operands("add", left, right)))
-        slack = atol + rtol * reduce(np.maximum, sizes)
-        if not all(x in exact or x in self._bound for x in left.free | right.free):
-            return slack
-        return np.where((self.value(left) % 1 == 0) & (self.value(right) % 1 == 0), 0, slack)
-
-    def _compared(self, formula: Term, lenient: bool) -> Truths:
-        left, right = map(self.value, formula.args)
-        gap, slack = np.where(left == right, 0, right - left), self.slack(*formula.args)
-        slack = np.where(np.isfinite(slack), slack, 0)
-        near, above, below = abs(gap) <= slack, gap > slack, gap < -slack
-        true, false = {
-            "lt": (above, below | near),
-            "le": (above | near, below),
-            "eq": (near, above | below),
-            "ne": (above | below, near),
-        }[formula.op]
-        if self.options.nudge:  # A rounding may have decided so close a comparison.
-            is_clear = (gap == 0) | (abs(gap) > 1000 * abs(self.options.nudge * left))
-            return Truths(true & is_clear, false & is_clear)
-        return Truths(true | (near & (slack > 0) & lenient), false)
-
-    def _exactly(self, term: Term) -> Array:
-        """Entry by entry, for a term of numbers alone. A truth is 1 or 0."""
-        variables = ordered(term.free)
-        if any(x.op != "var" for x in variables):
-            return self._by_parts(term)
+        else:
+            names = {arg: Term("var", name=f"#{at}") for at, arg in enumerate(term.args)}
+            point = {x: ev.value(arg) for arg, x in names.items() if not arg.is_number}
+            term = term.with_args(arg if arg.is_number else names[arg] for arg in term.args)
 
         @cache
         def one(*entries: float) -> float:
-            self.options.work -= 10_000
-            if self.options.work < 0:
-                raise Unknown
+            self._spend(10_000)
             if not np.isfinite(entries).all():
                 return np.nan
-            point = dict(zip(variables, map(as_typed, entries), strict=True))
-            return _rounded(term, Evaluator(point))
+            exactly = dict(zip(point, map(as_typed, entries), strict=True))
+            return _in_balls(term, Evaluator(exactly, COMPLEXES))
 
         with ctx.workprec(128):
-            return (
-                np.vectorize(one, otypes=[float])(*map(self.value, variables))
-                if variables
-                else np.float64(one())
+            found = (
+                np.vectorize(one, otypes=[float])(*point.values()) if point else np.float64(one())
             )
+        return Truths(found == 1, found == 0) if term.sort is Sort.TRUTH else found
 
-    def _by_parts(self, term: Term) -> Array:
-        if term.op in BINDERS or not term.args or any(a.sort is not Sort.NUMBER for a in term.args):
+    def strict(self, found: Any, *values: Array) -> Any:
+        if not np.any(is_lost := np.isnan(sum(values))):
+            return found
+        if isinstance(found, Truths):
+            return Truths(found.true & ~is_lost, found.false & ~is_lost)
+        return np.where(is_lost, np.nan, found)
+
+    def compared(self, ev: Evaluator, relation: Term, leeway: Leeway) -> Truths:
+        """Leniently, a strict comparison within the tolerance is true as well as false."""
+        if not (signs := relation.operator.signs):
+            return Truths(*matrix_arrays.compared(*map(ev.value, relation.args), relation.op, self))
+        left, right = map(ev.value, relation.args)
+        gap = np.where(left == right, 0, right - left)
+        slack = 0.0 if leeway == "none" else self._slack(ev, *relation.args)
+        where = {-1: gap < -slack, 0: abs(gap) <= slack, 1: gap > slack}
+        true, false = (
+            reduce(operator.or_, (where[sign] for sign in some))
+            for some in (signs, where.keys() - signs)
+        )
+        if self.nudge:  # A rounding may have decided so close a comparison.
+            is_clear = (gap == 0) | (abs(gap) > 1000 * abs(self.nudge * left))
+            return Truths(true & is_clear, false & is_clear)
+        return Truths(true | (where[0] & (slack > 0)) if leeway == "lenient" else true, false)
+
+    def _slack(self, ev: Evaluator, left: Term, right: Term) -> Array:
+        """How far apart two sides may be, and still count as equal."""
+        if not (self.rtol or self.atol):
+            return 0.0
+        sizes = (abs(ev.value(part)) for part in (left, right, *operands("add", left, right)))
+        slack = self.atol + self.rtol * reduce(np.maximum, sizes)
+        if all(x in self.exact or x in ev.bound for x in left.free | right.free):
+            slack = np.where((ev.value(left) % 1 == 0) & (ev.value(right) % 1 == 0), 0, slack)
+        return np.where(np.isfinite(slack), slack, 0)
+
+    def is_integer(self, value: Array) -> Truths:
+        return Truths(value % 1 == 0, value % 1 > 0)
+
+    def exists(self, ev: Evaluator, term: Term) -> Truths:
+        is_lost = np.isnan(ev.value(term)).any(axis=(-2, -1) if is_matrix(term) else ())
+        return Truths(~is_lost, is_lost)
+
+    def all_of(self, truths: Batches) -> Truths:
+        true, false = np.True_, np.False_
+        for found, inside in truths:
+            if inside is not True:
+                found = np.all(found.true | ~inside, axis=0), np.any(found.false & inside, axis=0)
+            true, false = true & found[0], false | found[1]
+        return Truths(true, false)
+
+    def is_certain(self, truth: Truths) -> bool:
+        return bool(np.all(truth.true))
+
+    def doubted(self, truth: Truths) -> Truths:
+        return truth
+
+    def failed(self, cause: Exception) -> Truths:
+        raise cause
+
+    def chosen(self, term: Term, truth: Truths, *branches: Callable[[], Any]) -> Array:
+        if np.all(truth.true):
+            return branches[0]()
+        if is_matrix(term):
             raise Unknown
-        names = [Term("var", name=f"#{place}") for place in range(len(term.args))]
-        kept = (arg if arg.is_number else x for x, arg in zip(names, term.args, strict=True))
-        point = dict(zip(names, map(self.value, term.args), strict=True))
-        return ArrayEvaluator(point, self.options)._exactly(term.with_args(kept))
+        found = np.float64(np.nan)
+        for where, branch in zip(truth, branches, strict=False):
+            found = np.where(where, branch(), found) if np.any(where) else found
+        return found
+
+    def indices(self, ev: Evaluator, first: Array, last: Array, binder: Term | None) -> Batches:
+        if np.any(first % 1 > 0):
+            raise Unknown
+        least, most = np.fmin.reduce(first, axis=None), np.fmax.reduce(last, axis=None)
+        count = int(np.clip(np.nan_to_num(most - least + 1), 0, 2 * MAX_WORK))
+        for places, _ in self.numbered(ev, count, np.broadcast(first, last).size, binder):
+            yield (index := least + places), (first <= index) & (index <= last)
+
+    def numbered(self, ev: Evaluator, count: int, width: int, binder: Term | None) -> Batches:
+        """A sum of a product is never in memory, so only its largest factor counts."""
+        body, x = binder.args[:2] if binder else (Term("and"), None)
+        factors = operands("mul", body) if binder and binder.op == "sum" else [body]
+        extent = max(width * max(prod(_shape(ev, *f.free - {x})) for f in factors), 1)
+        self._spend(count * extent + 1000)
+        length, depth = 1 if is_matrix(body) else max(MAX_ENTRIES // extent, 1), _depth(ev)
+        for start in range(0, count, length):
+            budget.check()
+            places = np.arange(start, min(start + length, count)).reshape(-1, *[1] * depth)
+            yield places, np.ones(places.shape, dtype=bool)
+
+    def _spend(self, work: int) -> None:
+        self.work -= work
+        if self.work < 0:
+            raise Unknown
+
+    def folded(self, op: str, start: Array, body: Term, scopes: Batches) -> Array:
+        combine, neutral = _FOLDS["add" if op == "madd" else op]
+        total, factors = neutral if start is None else start, operands("mul", body)
+        for inner, inside in scopes:
+            is_product = op == "add" and len(factors) > 1 and inside.all()
+            if is_product and prod(_shape(inner, *body.free)) > 10_000:
+                piece = _contracted([*map(inner.value, factors), inside * 1.0], inside.ndim - 1)
+            else:
+                counts = inside[..., None, None] if op == "madd" else inside
+                piece = combine.reduce(np.where(counts, inner.value(body), neutral))
+            total = combine(total, piece)
+        return total
+
+    def nth(self, ev: Evaluator, stages: Iterator[Any], n: Array) -> Any:
+        n = np.clip(n, 0, MAX_WORK)
+        wanted, kept = set(np.unique(np.nan_to_num(n)).astype(int)), {}
+        for place, stage in zip(range(max(wanted) + 1), stages, strict=False):
+            budget.check()
+            self._spend(11_000)
+            kept |= {place: stage} if place in wanted else {}
+
+        def chosen(*at: Array) -> Array:
+            return sum(np.where(n == m, f(*at) if at else f, 0) for m, f in kept.items()) + 0 * n
+
+        return chosen if callable(stage) else chosen()
+
+    def remembered(self, ev: Evaluator, family: Callable[..., Array]) -> grids.Layer:
+        return grids.Layer(family, _depth(ev))
+
+
+def _axes(x: Term, value: Any) -> tuple[int, ...]:
+    shape = tuple(getattr(value, "shape", ()))
+    return shape[:-2] if is_matrix(x) else shape
+
+
+def _shape(ev: Evaluator, *variables: Term) -> tuple[int, ...]:
+    return np.broadcast_shapes(*(_axes(x, ev.value(x)) for x in variables))
+
+
+def _depth(ev: Evaluator) -> int:
+    """How many axes are in use, even by a variable that an inner one hides."""
+    if ev.outer is None:
+        return max((len(_axes(*pair)) for pair in ev.point.items()), default=0)
+    x, outer = ev.outer
+    return max(len(_axes(x, ev.bound[x])), _depth(outer))
 
 
 def as_typed(entry: float) -> fmpq:
@@ -317,22 +289,18 @@ def as_float(value: Any) -> np.float64:
     return np.float64(float(arb(rational(value) if isinstance(value, Fraction) else value)))
 
 
-def _rounded(term: Term, evaluator: Evaluator) -> float:
+def _in_balls(term: Term, evaluator: Evaluator) -> float:
+    """A truth is 1 or 0."""
     if term.sort is Sort.TRUTH:
         if (found := evaluator.truth(term)) is Truth.UNKNOWN:
             raise Unknown
         return {Truth.TRUE: 1.0, Truth.FALSE: 0.0}.get(found, np.nan)
+    if term.sort is not Sort.NUMBER:
+        raise Unknown
     try:
         return as_float(evaluator.real(term))
     except Undefined:
         return np.nan
-
-
-def _joined(parts: Sequence[Truths], *, every: bool) -> Truths:
-    if not every:
-        return Truths(*_joined([Truths(*part[::-1]) for part in parts], every=True)[::-1])
-    true = reduce(operator.and_, (part.true for part in parts), np.True_)
-    return Truths(true, reduce(operator.or_, (part.false for part in parts), np.False_))
 
 
 def _contracted(factors: Sequence[Array], depth: int) -> Array:

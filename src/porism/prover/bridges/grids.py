@@ -1,22 +1,16 @@
-"""Families, and the outcomes of finite laws, as arrays. `ev` is the evaluator of arrays."""
+"""Families as arrays."""
 
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import combinations
-from math import comb
 from typing import Any
 
 import numpy as np
 
 from porism.prover.oracles.values import Unknown
-from porism.prover.terms.core import Term
-from porism.prover.terms.definitions import unfold
 
 Array = Any
-
-MAX_OUTCOMES = 2**20
 
 
 @dataclass(eq=False)
@@ -64,37 +58,29 @@ class Layer:
         return self.grids[box](*indices)
 
 
-def outcomes(ev: Any, law: Term) -> tuple[Array, Array]:
-    """The probabilities, with the outer axes, and the draws. Each has a row for an outcome."""
-    match law.op, law.args:
-        case "use", _:
-            return outcomes(ev, unfold(law))
-        case "bernoulli", (chance,):
-            p = ev.value(chance) * np.ones([1] * ev.depth)
-            p = np.where((p >= 0) & (p <= 1), p, np.nan)
-            return np.stack([1 - p, p]), np.array([0.0, 1.0])
-        case "subsets", sizes:
-            n, k = (single(ev, size) for size in sizes)
-            if n % 1 or k % 1 or not 0 <= k <= n:
-                return ev.on_new_axis(np.array([np.nan])), np.zeros((1, 1))
-            if n > MAX_OUTCOMES or (count := comb(int(n), int(k))) * n > 32 * MAX_OUTCOMES:
-                raise Unknown
-            draws = np.zeros((count, int(n)))
-            chosen = np.array(list(combinations(range(int(n)), int(k))), dtype=np.intp)
-            np.put_along_axis(draws, chosen, 1, axis=1)
-            return ev.on_new_axis(np.full(count, 1 / count)), draws
-    weights, draws = outcomes(ev, law.args[0])
-    if (size := single(ev, law.args[1])) % 1 or size < 0:
-        return ev.on_new_axis(np.array([np.nan])), draws[None, :1]
-    n = int(size)
-    if n > 60 or len(draws) ** n > MAX_OUTCOMES:
+def single(values: Array) -> int:
+    """The one whole number that a size is at all points."""
+    distinct = np.unique(values)
+    if len(distinct) != 1 or distinct[0] % 1 != 0:
         raise Unknown
-    picks = np.indices([len(draws)] * n).reshape(n, len(draws) ** n).T
-    return weights[picks].prod(axis=1) + 0 * weights[0], draws[picks]
+    return int(distinct[0])
 
 
-def single(ev: Any, size: Term) -> float:
-    values = np.unique(ev.value(size))
-    if len(values) > 1 or not np.isfinite(values[0]):
-        raise Unknown
-    return float(values[0])
+def picked(values: Sequence[Array], places: Array) -> Array:
+    return np.choose(places, values)
+
+
+def stacked(rows: Sequence[Any], arity: int) -> Grid:
+    entries = [row.entries if arity > 1 else row for row in rows]
+    return Grid(np.stack(entries) if entries else np.zeros([0] * arity), [1] * arity, 0.0)
+
+
+def indicators(sets: Sequence[Sequence[int]], n: int) -> Callable[[Array], Grid]:
+    members = np.array(sets, dtype=np.intp).T - 1
+
+    def indicator(places: Array) -> Grid:
+        entries = np.zeros((n, *places.shape))
+        np.put_along_axis(entries, members[:, places], 1, axis=0)
+        return Grid(entries, [1], 0.0)
+
+    return indicator

@@ -1,6 +1,6 @@
-"""Matrix terms in floats, with rows and columns on the last two axes. NaN stands for no value.
+"""Operations on matrices of floats, with rows and columns on the last two axes.
 
-`ev` is the evaluator of arrays. Nothing proved or refuted rests on this module.
+NaN stands for no value, and `ev` is the evaluator. Nothing proved or refuted rests on this module.
 """
 
 from collections.abc import Callable
@@ -9,19 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from porism.prover.oracles.values import Unknown
+from porism.prover.bridges.grids import Array, single
 from porism.prover.terms.core import Term
-from porism.prover.terms.gradients import gradient
-from porism.prover.terms.shapes import grid, shape
-
-Array = Any
-
-
-def _single(ev: Any, term: Term) -> int:
-    values = np.unique(ev.value(term))
-    if len(values) > 1 or values[0] % 1 != 0:
-        raise Unknown
-    return int(values[0])
+from porism.prover.terms.shapes import grid
 
 
 def _lifted(number: Array) -> Array:
@@ -71,6 +61,7 @@ _OF_VALUES: dict[str, Callable[..., Array]] = {
     "mmul": lambda *parts: reduce(np.matmul, parts),
     "scale": lambda c, m: _lifted(c) * m,
     "transpose": lambda m: m.mT,
+    "mpow": lambda m, k: np.linalg.matrix_power(m, single(k)) + 0 * m,
     "inverse": _inverse,
     "root": _root,
     "diag": lambda v: v * np.eye(v.shape[-2]),
@@ -78,6 +69,7 @@ _OF_VALUES: dict[str, Callable[..., Array]] = {
     "hadamard": np.multiply,
     "above": lambda *blocks: _joined(list(blocks), -2),
     "beside": lambda *blocks: _joined(list(blocks), -1),
+    "entry": lambda m, i, j: m[..., single(i), single(j)],
     "trace": np.linalg.trace,
     "det": lambda m: _where_fine(np.linalg.det, m) * (_rank(m) == m.shape[-1]),
     "norm": lambda m: _where_fine(lambda fine: np.linalg.matrix_norm(fine, ord=2), m),
@@ -86,54 +78,27 @@ _OF_VALUES: dict[str, Callable[..., Array]] = {
 }
 
 
-def value(ev: Any, term: Term) -> Array:
-    match term.op, term.args:
-        case "identity" | "zeros" | "ones", _:
-            rows, columns = (_single(ev, n) for n in shape(term))
-            return (
-                np.eye(rows)
-                if term.op == "identity"
-                else np.full((rows, columns), term.op == "ones", float)
-            )
-        case "explicit", _:
-            return _joined(
-                [_joined([_lifted(ev.value(x)) for x in row], -1) for row in grid(term)], -2
-            )
-        case "mpow", (base, exponent):
-            k, m = _single(ev, exponent), ev.value(base)
-            return np.linalg.matrix_power(m if k >= 0 else _inverse(m), abs(k)) + 0 * m
-        case "entry", (m, i, j):
-            return ev.value(m)[..., _single(ev, i), _single(ev, j)]
-        case "msum", (body, i, low, high):
-            indices = np.arange(_single(ev, low), _single(ev, high) + 1, dtype=float)
-            zero = np.zeros([_single(ev, n) for n in shape(term)])
-            return sum((ev.at(i, index).value(body) for index in indices), zero)
-        case "iterate", (sequence, index):
-            return ev.value(sequence)(ev.value(index))
-        case "grad", (Term(op="table") as function, point):
-            at, (formula, condition) = ev.at(function.args[1], ev.value(point)), gradient(function)
-            if np.all(at.truths(condition).true):
-                return at.value(formula)
-        case op, parts if op in _OF_VALUES:
-            return _OF_VALUES[op](*map(ev.value, parts))
-    raise Unknown
+_OF_SIZES = {"identity": np.eye, "zeros": np.zeros, "ones": np.ones}
+PRIMITIVES = {*_OF_VALUES, *_OF_SIZES, "explicit"}
 
 
-def compared(ev: Any, relation: Term) -> tuple[Array, Array]:
+def applied(ev: Any, term: Term) -> Array:
+    if term.op in _OF_SIZES:
+        sizes = [single(ev.value(n)) for n in term.args]
+        return _OF_SIZES[term.op](*sizes if term.op == "identity" else [sizes])
+    if term.op == "explicit":
+        rows = (_joined([_lifted(ev.value(x)) for x in row], -1) for row in grid(term))
+        return _joined(list(rows), -2)
+    return _OF_VALUES[term.op](*map(ev.value, term.args))
+
+
+def compared(left: Array, right: Array, op: str, within: Any) -> tuple[Array, Array]:
     """Where it is true and where false, to within the tolerance times the size of the sides."""
-    left, right = map(ev.value, relation.args)
     gap = right - left
-    slack = ev.options.atol + ev.options.rtol * np.maximum(_largest(left), _largest(right))
-    if relation.op == "meq":
+    slack = within.atol + within.rtol * np.maximum(_largest(left), _largest(right))
+    if op == "meq":
         return _largest(gap) <= slack, _largest(gap) > slack
     least = _where_fine(lambda m: np.linalg.eigvalsh(m)[..., 0], (gap + gap.mT) / 2)
-    is_above = least > slack if relation.op == "mlt" else least >= -slack
+    is_above = least > slack if op == "mlt" else least >= -slack
     is_true = is_above & (_largest(gap - gap.mT) <= slack)
     return is_true, ~is_true & ~np.isnan(least)
-
-
-_BUILT = ("identity", "zeros", "ones", "explicit", "mpow", "entry", "msum", "iterate", "grad")
-FLOATS: dict[str, Callable[[Any, Term], Any]] = {
-    **dict.fromkeys((*_BUILT, *_OF_VALUES), value),
-    **dict.fromkeys(("meq", "mle", "mlt"), compared),
-}

@@ -5,6 +5,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
+from porism.prover.bridges.complexes import COMPLEXES, PRINCIPAL
 from porism.prover.oracles import budget
 from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.facts import Facts
@@ -24,9 +25,9 @@ class Recognising(Evaluator):
             return value
         if "I" in term.ops:  # The normal forms are those of real numbers.
             return value
-        if self.principal:
+        if self.numbers is PRINCIPAL:
             with suppress(Undefined):
-                return Recognising({**self.point, **self._bound}).value(term)
+                return Recognising({**self.point, **self.bound}, COMPLEXES).value(term)
             return value
         with budget.allow(0.2):
             closed, facts = written_out(term, self, whole=False), Facts()
@@ -52,7 +53,7 @@ def written_out(term: Term, evaluator: Evaluator, *, whole: bool = True) -> Term
         case ("use", _) | ("at", (Term(op="use"), *_)):
             return written_out(unfold(term), evaluator)
         case "sum" | "product", (body, k, low, high) if "oo" not in low.ops | high.ops:
-            parts = (written_out(body, evaluator.at(k, at)) for at in evaluator.integers(low, high))
+            parts = (written_out(body, inner) for inner, _ in evaluator.scopes(k, low, high))
             return (add if term.op == "sum" else mul)(*parts)
         case "frobenius", _:
             square = evaluator.value(term**2)

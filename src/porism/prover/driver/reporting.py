@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from flint import ctx
 
+from porism.prover.bridges.complexes import PRINCIPAL
 from porism.prover.driver.answers import Answer, judged_plain
 from porism.prover.driver.attempt import Attempt
 from porism.prover.driver.decision import Outcome
@@ -56,7 +57,7 @@ def _why(attempt: Attempt, point: Point) -> str:
     if question.is_complex(question.problem.statement):
         with ctx.workprec(320):
             statement = to_core(question.problem.statement, complex_valued=True)
-            evaluator = Evaluator(values(question.witness(point)), principal=True)
+            evaluator = Evaluator(values(question.witness(point)), PRINCIPAL)
             if evaluator.truth(statement) in (Truth.FALSE, Truth.UNDEFINED):
                 return explain(statement, evaluator)
     explanation = why(attempt.attacks[-1].statement, point)

@@ -1,48 +1,35 @@
-"""What a term in the core of the language means: its value at a point.
+"""What a term in the core of the language means, on any kind of number.
 
-Every refutation rests on this module. A number is a rational or a ball, and a family is a Python
-function of those. `bridges/arrays.py` walks the same terms with many floats at once.
+The table of operators gives each domain, and the signs that make each relation true. This module
+says the rest, and an `Arithmetic` computes. A family is a Python function of numbers.
 """
 
 from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import reduce
-from itertools import islice
+from functools import lru_cache, partial, reduce
+from itertools import count
 from typing import Any, Self
 
-from flint import acb, arb, ctx, fmpq
+from flint import ctx
 
-from porism.prover.oracles import budget, laws, matrix_values, quadratics, values
-from porism.prover.oracles.enclosures import integral
-from porism.prover.oracles.quantifiers import breakpoints, representatives, without_gaps
-from porism.prover.oracles.values import (
-    Truth,
-    Undefined,
-    Unknown,
-    Value,
-    fraction,
-    rational,
-    real_roots,
-    sign,
-)
-from porism.prover.terms.core import BINDERS, QUANTIFIERS, TRUE, Sort, Term, number
+from porism.prover.oracles import budget, laws
+from porism.prover.oracles.arithmetic import Arithmetic, Batches, Leeway
+from porism.prover.oracles.balls import BALLS
+from porism.prover.oracles.values import Truth, Undefined, Unknown, identity
+from porism.prover.terms.core import BINDERS, ONE, TRUE, ZERO, Sort, Term, call, operands
+from porism.prover.terms.definedness import own_condition
 from porism.prover.terms.definitions import unfold
 from porism.prover.terms.derivatives import derivative, smooth
-from porism.prover.terms.logic import all_of, implies
-from porism.prover.terms.meanings import membership
-from porism.prover.terms.shapes import has_matrices
-from porism.prover.terms.traversal import fresh, substitute
-
-# The operators that other modules declare. A relation's value is a bool.
-EXACT: dict[str, Callable[[Evaluator, Term], Any]] = {**matrix_values.EXACT, **quadratics.EXACT}
+from porism.prover.terms.gradients import gradient
+from porism.prover.terms.logic import all_of, conjuncts, eq, le
+from porism.prover.terms.shapes import is_matrix, shape, zeros_like
+from porism.prover.terms.traversal import fresh
 
 PRECISIONS = (64, 320, 4096)
 STEPS = 20_000
-_OPPOSITES = {Truth.TRUE: Truth.FALSE, Truth.FALSE: Truth.TRUE}
 
 
 @dataclass
@@ -54,70 +41,67 @@ class Work:
 
 
 class Evaluator:
-    """Evaluates at one point, at flint's current precision.
-
-    With `principal`, roots and logarithms of negative numbers take their principal complex
-    values, as in sympy. Without, they are undefined. `hints` are closed terms to try for the
-    variables of quantifiers whose sets cannot be gone through.
-    """
+    """`hints` are closed terms to try for the variables of quantifiers over endless sets."""
 
     def __init__(
         self,
         point: Mapping[Term, Any],
+        numbers: Arithmetic = BALLS,
         *,
-        principal: bool = False,
         steps: int = STEPS,
         hints: Mapping[Term, Term] | None = None,
     ) -> None:
-        self.point, self.principal, self.hints = point, principal, hints or {}
+        self.point, self.numbers, self.hints = point, numbers, hints or {}
         self.work = Work(steps)
+        self.bound: dict[Term, Any] = {}
+        self.outer: tuple[Term, Self] | None = None
         self._values = dict(point)
-        self._bound: dict[Term, Any] = {}
-        self._outer: tuple[Term, Self] | None = None
 
     def at(self, x: Term, value: Any) -> Self:
         """The same point, but for one variable. What does not depend on that is not redone."""
         inner = object.__new__(type(self))  # `copy` would take a third of the time of a sum.
         inner.__dict__.update(self.__dict__)
-        inner._values, inner._outer = {x: value}, (x, self)
-        inner._bound = {**self._bound, x: value}
+        inner._values, inner.outer = {x: value}, (x, self)
+        inner.bound = {**self.bound, x: value}
         return inner
+
+    def afresh(self) -> Evaluator:
+        """For terms with no variable."""
+        return Evaluator({})
 
     def value(self, term: Term) -> Any:
         found = self._values.get(term)
         if found is None:
-            if (outer := self._outer) and outer[0] not in term.free:
+            if (outer := self.outer) and outer[0] not in term.free:
                 found = outer[1].value(term)
             elif outer and (term.op in BINDERS or term.op in ("use", "at")):
                 found = self._recalled(term)
             else:
-                found = values.tidy(self.compute(term))
+                found = self.numbers.rounded(self, term, self.compute(term))
             self._values[term] = found
         return found
 
     def _recalled(self, term: Term) -> Any:
         """An inner sum often comes again at the same indices, under another outer one."""
-        at, known = list(map(self._bound.get, term.free)), self.work.known
-        key = (term, *map(values.identity, at))
+        at = list(map(self.bound.get, term.free))
+        key, known = (term, *map(identity, at)), self.work.known if self.numbers.recalls else {}
         if (found := known.get(key)) is None:
             if len(known) > 100_000:
                 known.clear()
             # Holding the values keeps their ids from reuse.
-            found = known[key] = values.tidy(self.compute(term)), at
+            found = known[key] = self.numbers.rounded(self, term, self.compute(term)), at
         return found[0]
 
-    def real(self, term: Term) -> Value:
-        value = self.value(term)
-        if isinstance(value, acb):
-            raise Undefined(term) if value.imag != 0 else Unknown
-        return value
+    def real(self, term: Term) -> Any:
+        return self.numbers.real(term, self.value(term))
 
-    def gap(self, left: Term, right: Term) -> Value:
+    def gap(self, left: Term, right: Term) -> Any:
+        if left is ZERO or right is ZERO:  # as in nearly every domain
+            return self.value(right) if left is ZERO else -self.value(left)
         return self.value(right) - self.value(left)
 
     def compute(self, term: Term) -> Any:
-        if term.op in EXACT:
-            return EXACT[term.op](self, term)
+        numbers = self.numbers
         match term.op, term.args:
             case "apply", indices:
                 return self.value(term.family)(*map(self.value, indices))
@@ -126,93 +110,98 @@ class Evaluator:
             case "add", parts:
                 return reduce(operator.add, map(self.value, parts))
             case "num", _:
-                return rational(term.value)
-            case "pow", (Term(op="frobenius", args=(m,)), k) if (k / 2).is_whole:  # It is rational.
-                square = matrix_values.squared_length(self.value(m))
-                return values.power(term, square, self.value(k / 2), principal=False)
-            case "pow", parts:
-                return values.power(term, *map(self.value, parts), principal=self.principal)
-            case "max", parts:
-                return values.maximum(*map(self.real, parts))
+                return numbers.constant(term.value)
+            case "mpow", (base, k) if not k.is_whole or k.value < 0:
+                if (n := numbers.whole(self.real(k))) is None:
+                    raise Undefined(term)
+                return self.value(call("mpow", call("inverse", base) if n < 0 else base, abs(n)))
+            case _ if numbers.has(self, term):
+                return self._where_defined(term, numbers.applied)
             case "ite", (condition, then, otherwise):
-                found = self.truth(condition)
-                if found is Truth.TRUE or found is Truth.FALSE:
-                    return self.value(then if found is Truth.TRUE else otherwise)
-                raise Undefined(term) if found is Truth.UNDEFINED else Unknown
-            case "use", _:
+                branches = partial(self.value, then), partial(self.value, otherwise)
+                return numbers.chosen(term, self.truths(condition), *branches)
+            case "undefined", _:
+                return self._where_defined(term, numbers.otherwise)
+            case ("use", _) | ("at", (Term(op="use"), *_)):
                 return self.value(unfold(term))
-            case "at", (indexed, *indices):
-                if indexed.op == "use":
-                    return self.value(unfold(term))
+            case "at" | "iterate", (indexed, *indices) if indexed.op != "solution":
                 return self.value(indexed)(*map(self.value, indices))
+            case "grad", (Term(op="table", args=(body, x, _)) as function, point):
+                inner, (formula, condition) = self.at(x, self.value(point)), gradient(function)
+                inner.value(body)
+                sizes = zip(shape(point), shape(formula), strict=True)
+                fits = all_of(condition, *(eq(a, b) for a, b in sizes if a is not b))
+                if numbers.is_certain(inner.truths(fits)):
+                    return inner.value(formula)
             case op, _ if op in BINDERS:
                 return self._binder(term)
-            case "pi", _:
-                return arb.pi()
-            case "I", _:
-                return acb(0, 1)
-            case "undefined", _:
-                raise Undefined(term)
-            case "algebraic", numbers:
-                return real_roots(tuple(c.value for c in numbers))[int(term.value)]
-            case "binomial", parts:
-                return values.binomial(*map(self.value, parts))
-            case "besseli" | "besselj", (order, x):
-                if (n := values.whole(self.real(order))) is not None:
-                    return getattr(acb(self.value(x)), f"bessel_{term.op[-1]}")(n)
-            case _, (x,) if x.sort is Sort.NUMBER:
-                return values.function(term, self.value(x), principal=self.principal)
-        raise Unknown
+        return numbers.otherwise(self, term)
+
+    def _where_defined(self, term: Term, compute: Callable[[Self, Term], Any]) -> Any:
+        if (condition := _domain(term)) is TRUE:
+            return compute(self, term)
+        for arg in term.outside:  # The innermost term with no value is the one to name.
+            self.value(arg)
+        found = self.truths(condition, "none")
+        return self.numbers.chosen(term, found, partial(compute, self, term))
 
     def _binder(self, term: Term) -> Any:
-        body, x, *rest = term.args
-        match term.op:
-            case "sum" | "product" | "maxover":
-                read = Evaluator.real if term.op == "maxover" else Evaluator.value
-                return _combined(term, (read(self.at(x, k), body) for k in self.integers(*rest)))
-            case "mean":
-                outcomes = self.counted(laws.outcomes(rest[0], self))
-                parts = (weight * self.at(x, draw).real(body) for weight, draw in outcomes)
-                return _combined(term, parts)
-            case "table":
-                return self._table(body, x)
-            case "recur":
-                k, first, n = rest
-                return self._recursion(body, x, k, first, n)
-            case "derivative":
-                at = self.at(x, self.real(rest[0]))
-                if at.truth(smooth(body, x)) is Truth.TRUE:
-                    return at.value(derivative(body, x))
-            case "integral":
-                point = {y: self.value(y) for y in term.free}
-                if all(isinstance(value, fmpq) for value in point.values()):
-                    closed = substitute(term, {y: number(fraction(v)) for y, v in point.items()})
-                    return integral(closed, Evaluator({}).real)
-        raise Unknown
+        match term.op, term.args:
+            case "sum", _:
+                return self._folded(term, "add", self.numbers.constant(0))
+            case "product", _:
+                return self._folded(term, "mul", self.numbers.constant(1))
+            case "msum", _:
+                return self._folded(term, "madd", self.value(zeros_like(term)))
+            case "maxover", _:
+                return self._where_defined(term, lambda *_: self._folded(term, "max", None))
+            case "mean", (_, _, law):
+                return self._where_defined(laws.innermost(law), lambda *_: self._mean(term))
+            case "table", (body, x, _):
 
-    def _table(self, body: Term, x: Term) -> Callable[..., Value]:
-        def entry(index: Value, *others: Value) -> Value:
-            value = self.at(x, index).value(body)
-            return value(*others) if others else value
+                def entry(index: Any, *others: Any) -> Any:
+                    value = self.at(x, index).value(body)
+                    return value(*others) if others else value
 
-        return entry
+                return entry
+            case "recur", (step, previous, k, first, n):
+                stages = self._stages(step, previous, k, self.value(first))
+                return self.numbers.nth(self, stages, self.numbers.floor(self.real(n)))
+            case "derivative", (body, x, place):
+                inner = self.at(x, self.real(place))
+                if self.numbers.is_certain(inner.truths(smooth(body, x))):
+                    return inner.value(derivative(body, x))
+        return self.numbers.otherwise(self, term)
 
-    def _recursion(self, step: Term, previous: Term, k: Term, first: Term, n: Term) -> Any:
-        value = self.value(first)
-        for index in self.integers(number(0), n - 1):
-            value = self.at(k, index).at(previous, value).value(step)
-            value = laws.remembering(value) if callable(value) else value
-        return value
+    def scopes(self, x: Term, low: Term, high: Term, binder: Term | None = None) -> Batches:
+        """Those in which x runs through the integers from low, which must be one, to high."""
+        first, last = self.real(low), self.numbers.floor(self.real(high))
+        batches = self.numbers.indices(self, first, last, binder)
+        return ((self.at(x, index), inside) for index, inside in batches)
 
-    def integers(self, low: Term, high: Term) -> Iterator[fmpq]:
-        first, last = self.real(low), values.floor(self.real(high))
-        # From a first index that is no integer, sympy counts on in steps of 1.
-        if not (isinstance(first, fmpq) and first.q == 1 and isinstance(last, fmpq)):
-            raise Unknown
-        start, stop = int(first.p), int(last.p) + 1
-        if stop - start > self.work.steps:
-            raise Unknown
-        return self.counted(map(fmpq, range(start, stop)))
+    def _folded(self, term: Term, op: str, start: Any) -> Any:
+        body, x, low, high = term.args
+        total = self.numbers.folded(op, start, body, self.scopes(x, low, high, term))
+        return self.numbers.strict(total, self.value(low), self.value(high))
+
+    def _mean(self, term: Term) -> Any:
+        """An outcome of probability 0 does not count, even if the body has no value there."""
+        (_, x, drawn), numbers = term.args, self.numbers
+        law, weighted = laws.finite(drawn, self), _weighted(term)
+
+        def scopes() -> Batches:
+            for place, inside in numbers.numbered(self, law.size, law.width, term):
+                mass, draw = law.outcome(place)
+                yield self.at(x, draw).at(weighted.args[0], mass), inside & numbers.is_nonzero(mass)
+
+        return numbers.folded("add", numbers.constant(0), weighted, scopes())
+
+    def _stages(self, step: Term, previous: Term, k: Term, value: Any) -> Iterator[Any]:
+        for index in count():
+            yield value
+            inner = self.at(k, self.numbers.constant(index)).at(previous, value)
+            value = inner.value(step)
+            value = self.numbers.remembered(inner, value) if callable(value) else value
 
     def counted(self, items: Iterable[Any]) -> Iterator[Any]:
         for item in items:
@@ -224,96 +213,70 @@ class Evaluator:
             yield item
 
     def truth(self, formula: Term) -> Truth:
+        """In an arithmetic with one point."""
+        found: Truth = self.truths(formula)
+        return found
+
+    def truths(self, formula: Term, leeway: Leeway = "tolerance") -> Any:
         """Kleene's logic: a true alternative outweighs an undefined one."""
+        numbers = self.numbers
         try:
             match formula.op, formula.args:
-                case "and" | "or", parts:
-                    return _joined(map(self.truth, parts), every=formula.op == "and")
+                case "lt" | "le" | "eq" | "ne" | "meq" | "mle" | "mlt", _:
+                    return numbers.compared(self, formula, leeway)
+                case "and", parts:
+                    return numbers.all_of((self.truths(part, leeway), True) for part in parts)
+                case "or", parts:
+                    return ~numbers.all_of((~self.truths(part, leeway), True) for part in parts)
                 case "not", (inner,):
-                    return _OPPOSITES.get(found := self.truth(inner), found)
+                    return ~self.truths(inner, leeway)
                 case "implies", (premise, conclusion):
-                    given = self.truth(premise)
-                    if given is Truth.FALSE or (found := self.truth(conclusion)) is Truth.TRUE:
-                        return Truth.TRUE
-                    # Readers disagree on what an undefined premise implies.
-                    return found if given is Truth.TRUE else Truth.UNKNOWN
+                    return ~numbers.all_of(self._against(premise, conclusion, leeway))
                 case "use", _:
-                    return self.truth(unfold(formula))
-                case op, _ if op in QUANTIFIERS:
-                    return _joined(self._instances(formula), every=op == "forall")
-            return Truth.TRUE if self._relation(formula) else Truth.FALSE
-        except Undefined:
-            return Truth.UNDEFINED
-        except (Unknown, RecursionError):
-            return Truth.UNKNOWN
+                    return self.truths(unfold(formula), leeway)
+                case "forall" | "exists", _ if _is_span(formula.args[2]):
+                    return self._quantified(formula, leeway)
+                case "integer", (x,):
+                    return numbers.is_integer(self.value(x))
+                case "defined", (x,) if x.sort in (Sort.NUMBER, Sort.MATRIX):
+                    return numbers.exists(self, x)
+            return numbers.otherwise(self, formula)
+        except (Undefined, Unknown, RecursionError) as cause:
+            return numbers.failed(cause)
 
-    def _instances(self, formula: Term) -> Iterator[Truth]:
-        """The body at each value that matters, and UNKNOWN if some are left out."""
+    def _against(self, premise: Term, conclusion: Term, leeway: Leeway) -> Batches:
+        """What makes an implication false. Readers disagree on an undefined premise."""
+        yield self.numbers.doubted(self.truths(premise, leeway)), True
+        yield ~self.truths(conclusion, leeway), True
+
+    def _quantified(self, formula: Term, leeway: Leeway) -> Any:
         body, x, domain = formula.args
-        if (members := self.members(domain)) is not None:
-            yield from (self.at(x, value).truth(body) for value in members)
-            return
-        self._require_value(domain)
-        if x in domain.free:  # The set is about an outer variable of the same name.
-            new = fresh(x, body, domain)
-            yield from self._instances(formula.with_args((substitute(body, {x: new}), new, domain)))
-            return
-        if formula.op == "forall" and has_matrices(body):
-            with suppress(Unknown, Undefined):
-                yield Truth.TRUE if quadratics.is_universal(self, formula) else Truth.FALSE
-                return
-        inside = membership(x, domain)
-        guarded = implies(inside, body) if formula.op == "forall" else all_of(inside, body)
-        if (hint := self.hints.get(x)) and without_gaps(hint, x) and self._fits(hint, x):
-            yield self.truth(substitute(guarded, {x: hint}))
-        cuts = breakpoints(inside, body, x, self) if x.op == "var" else None
-        if x.op == "var":
-            tried = representatives(cuts or breakpoints(inside, TRUE, x, self) or [])
-            yield from (self.at(x, value).truth(guarded) for value in self.counted(tried))
-        if cuts is None:
-            yield Truth.UNKNOWN
+        low, high, _ = domain.args
+        first, every = low if low.is_whole else -call("floor", -low), formula.op == "forall"
+        scopes = self.scopes(x, first, high, formula)
+        each = ((inner.truths(body, leeway), inside) for inner, inside in scopes)
+        found = self.numbers.all_of(each if every else ((~truth, inside) for truth, inside in each))
+        return self.numbers.strict(found if every else ~found, self.value(low), self.value(high))
 
-    def _fits(self, value: Term, x: Term) -> bool:
-        return not x.args or matrix_values.sides(self, value) == matrix_values.sides(self, x)
 
-    def members(self, domain: Term) -> Iterable[Value] | None:
-        match domain.op, domain.args:
-            case "finite", elements:
-                return list(map(self.real, elements))
-            case "range", (first, last, step) if "oo" not in domain.ops and step.is_whole:
-                if values.whole(self.real(first)) is not None:
-                    return islice(self.integers(first, last), 0, None, abs(int(step.value)))
-        return None
+def _is_span(domain: Term) -> bool:
+    return domain.op == "range" and domain.args[2] is ONE and "oo" not in domain.ops
 
-    def _require_value(self, domain: Term) -> None:
-        for part in domain.args[:1] if domain.op == "families" else domain.args:
-            if part.sort is Sort.SET:
-                self._require_value(part)
-            elif "oo" not in part.ops:
-                self.real(part)
 
-    def _relation(self, formula: Term) -> bool:
-        if formula.op in EXACT:
-            return bool(EXACT[formula.op](self, formula))
-        match formula.op, formula.args:
-            case "eq" | "ne", (left, right):
-                gap = self.gap(left, right)
-                return (left is right or values.is_zero(gap)) == (formula.op == "eq")
-            case "lt" | "le", (left, right):
-                self.real(left), self.real(right)
-                gap = 0 if left is right else sign(self.gap(left, right))
-                return gap > 0 or (gap == 0 and formula.op == "le")
-            case "integer", (x,):
-                return values.whole(self.value(x)) is not None
-            case "prime", (x,):
-                return values.is_prime(self.value(x))
-            case "defined", (x,) if x.sort is not Sort.FAMILY:
-                try:
-                    self.value(x)
-                except Undefined:
-                    return False
-                return True
-        raise Unknown
+@lru_cache(maxsize=1000)
+def _weighted(mean: Term) -> Term:
+    return call("mul", fresh("mass", *mean.args[:2]), mean.args[0])
+
+
+@lru_cache(maxsize=20_000)
+def _domain(term: Term) -> Term:
+    """What the table asks of the arguments, but for what only computing it can tell."""
+    if term.op == "maxover":
+        return le(term.args[2], call("floor", term.args[3]))
+    condition = own_condition(term)
+    if any(map(is_matrix, term.args)):  # that it is invertible, say, and not that its sizes fit
+        return all_of(*(part for part in conjuncts(condition) if part.op == "eq"))
+    return TRUE if call("defined", term) in operands("or", condition) else condition
 
 
 def truth(formula: Term, hints: Mapping[Term, Term] | None = None, steps: int = STEPS) -> Truth:
@@ -325,26 +288,3 @@ def truth(formula: Term, hints: Mapping[Term, Term] | None = None, steps: int = 
         if found is not Truth.UNKNOWN or evaluator.work.steps < 0:
             break
     return found
-
-
-def _joined(truths: Iterable[Truth], *, every: bool) -> Truth:
-    decisive, neutral = (Truth.FALSE, Truth.TRUE) if every else (Truth.TRUE, Truth.FALSE)
-    seen = set()
-    for found in truths:
-        if found is decisive:
-            return decisive
-        seen.add(found)
-    return next((found for found in (Truth.UNKNOWN, Truth.UNDEFINED) if found in seen), neutral)
-
-
-def _combined(term: Term, parts: Iterator[Value]) -> Value:
-    if term.op == "maxover":
-        if not (found := list(parts)):
-            raise Undefined(term)
-        return reduce(values.maximum, found)
-    total: Value = fmpq(int(term.op == "product"))
-    for part in parts:
-        total = total * part if term.op == "product" else total + part
-        if isinstance(total, fmpq) and total.height_bits() > values.MAX_EXACT_BITS:
-            total = arb(total)
-    return total

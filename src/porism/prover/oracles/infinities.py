@@ -116,7 +116,7 @@ def extended(formula: Term, counts: Callable[[Term], bool] = names_infinity) -> 
         all_of(left[a], right[b])
         for a in left
         for b in right
-        if (a or b) and {"lt": a < b, "le": a <= b, "eq": a == b, "ne": a != b}[formula.op]
+        if (a or b) and (b > a) - (b < a) in formula.operator.signs
     ]
     is_finite = resolved(any_of(*pairs)) is FALSE and not any(map(names_infinity, formula.args))
     return formula if is_finite else resolved(any_of(holds(formula), *pairs))

@@ -1,72 +1,61 @@
-"""The outcomes of finite laws, and families that are given by their entries."""
+"""The finite laws, by their outcomes. `ev` is the evaluator, at a point where the law exists."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from dataclasses import dataclass
-from itertools import combinations, product
+from collections.abc import Callable
+from itertools import combinations
 from math import comb, prod
-from typing import Any
+from typing import Any, NamedTuple
 
-from flint import fmpq
-
-from porism.prover.oracles.values import Undefined, Unknown, Value, identity, is_zero, sign, whole
-from porism.prover.terms.core import Term
+from porism.prover.oracles.values import Unknown
+from porism.prover.terms.core import Term, arity
 from porism.prover.terms.definitions import unfold
 
-_ZERO = fmpq(0)
+MAX_MEMBERS = 2**25  # of all the subsets together
 
 
-@dataclass(eq=False)
-class Draw:
-    """A family by its first index. Beyond the rows that it lists, all its entries are 0."""
-
-    rows: Mapping[int, Any]
-
-    def __call__(self, index: Value, *others: Value) -> Value:
-        row = self.rows.get(whole(index))  # type: ignore[arg-type]
-        return _ZERO if row is None else row(*others) if others else row
+class Law(NamedTuple):
+    size: int  # Its outcomes are numbered from 0.
+    width: int  # how many numbers a draw has
+    outcome: Callable[[Any], tuple[Any, Any]]  # the probability, and the draw
 
 
-def outcomes(law: Term, evaluator: Any) -> Iterator[tuple[Value, Any]]:
-    """Each draw that has a positive probability, after that probability."""
+def innermost(law: Term) -> Term:
+    """Independent copies exist wherever their law does."""
+    if law.op in ("use", "iid"):
+        return innermost(unfold(law) if law.op == "use" else law.args[0])
+    if law.op not in ("bernoulli", "subsets"):
+        raise Unknown
+    return law
+
+
+def finite(law: Term, ev: Any) -> Law:
+    numbers, most = ev.numbers, ev.work.steps
     match law.op, law.args:
-        case "use", _:
-            return outcomes(unfold(law), evaluator)
         case "bernoulli", (chance,):
-            p = evaluator.real(chance)
-            if sign(p) < 0 or sign(1 - p) < 0:
-                raise Undefined(law)
-            return iter([(w, fmpq(bit)) for w, bit in ((1 - p, 0), (p, 1)) if not is_zero(w)])
+            p = ev.real(chance)
+            kept = [
+                (mass, numbers.constant(bit))
+                for bit, mass in enumerate((1 - p, p))
+                if numbers.is_nonzero(mass) is not False  # at some point, if there are many
+            ]
+            masses, bits = zip(*kept, strict=True)
+            return Law(len(kept), 1, lambda j: (numbers.picked(masses, j), numbers.picked(bits, j)))
         case "subsets", sizes:
-            n, k = (whole(evaluator.real(size)) for size in sizes)
-            if n is None or k is None or not 0 <= k <= n:
-                raise Undefined(law)
-            if n > evaluator.work.steps or comb(n, k) > evaluator.work.steps:
+            n, k = (numbers.whole(ev.real(size)) for size in sizes)
+            if n > most or comb(n, k) > min(most, MAX_MEMBERS // max(k, 1)):
                 raise Unknown
-            chosen, weight = combinations(range(1, n + 1), k), fmpq(1, comb(n, k))
-            return ((weight, Draw(dict.fromkeys(c, fmpq(1)))) for c in chosen)
-        case "iid", (inner, count):
-            single = list(outcomes(inner, evaluator))
-            if (n := whole(evaluator.real(count))) is None or n < 0:
-                raise Undefined(law)
-            if n > evaluator.work.steps or len(single) ** n > evaluator.work.steps:
+            draw = numbers.indicators(list(combinations(range(1, n + 1), k)), n)
+            mass = 1 / numbers.constant(comb(n, k))
+            return Law(comb(n, k), n, lambda j: (mass, draw(j)))
+        case "iid", (each, count):
+            one, n = finite(each, ev), max(numbers.whole(numbers.floor(ev.real(count))), 0)
+            if max(n * max(one.width, 1), one.size ** min(n, 64)) > most:
                 raise Unknown
-            return map(_together, product(single, repeat=n))
-    raise Unknown
 
+            def outcome(j: Any) -> tuple[Any, Any]:
+                """The digits of j number the outcomes of the copies."""
+                copies = [one.outcome(j // one.size**i % one.size) for i in reversed(range(n))]
+                mass = prod((p for p, _ in copies), start=numbers.constant(1))
+                return mass, numbers.family([draw for _, draw in copies], arity(law))
 
-def _together(draws: tuple[tuple[Value, Any], ...]) -> tuple[Value, Draw]:
-    weight = prod((weight for weight, _ in draws), start=fmpq(1))
-    return weight, Draw({index: draw for index, (_, draw) in enumerate(draws, start=1)})
-
-
-def remembering(entry: Callable[..., Value]) -> Callable[..., Value]:
-    """Each layer of a recursion would else compute the one before it once for every entry."""
-    known: dict[tuple[Hashable, ...], tuple[Value, ...]] = {}
-
-    def recalled(*indices: Value) -> Value:
-        key = tuple(map(identity, indices))
-        if key not in known:
-            known[key] = entry(*indices), indices  # Holding them keeps their ids from reuse.
-        return known[key][0]
-
-    return recalled
+            return Law(one.size**n, n * one.width, outcome)
+    return finite(unfold(law), ev)

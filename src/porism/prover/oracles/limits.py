@@ -6,7 +6,6 @@ from functools import reduce
 from porism.prover.oracles.asymptotics import UNIT, Algebra, Imprecise, Series, T, Undecided
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.ratios import canonical
-from porism.prover.oracles.signs import ALLOWED
 from porism.prover.terms.core import (
     HALF,
     INFINITY,
@@ -149,7 +148,7 @@ class _Expander(Algebra):
         if condition.op not in RELATIONS:
             raise Unsupported
         left, right = condition.args
-        return self._sign(right - left) in ALLOWED[condition.op]
+        return self._sign(right - left) in condition.operator.signs
 
     def _power(self, base: Term, exponent: Term) -> Series:
         if exponent.is_whole and 0 <= exponent.value <= 12:

@@ -1,7 +1,4 @@
-"""The exact values of matrix terms, in rationals or balls. `ev` is the evaluator at a point.
-
-It shares no reasoning with the proofs, but for the chain rule: it multiplies matrices out.
-"""
+"""Operations on matrices of rationals or balls. `ev` is the evaluator at a point."""
 
 import operator
 from collections.abc import Callable
@@ -23,9 +20,8 @@ from porism.prover.oracles.values import (
     whole,
 )
 from porism.prover.terms.core import Term, number
-from porism.prover.terms.gradients import gradient
 from porism.prover.terms.recurrences import solvable, step_of
-from porism.prover.terms.shapes import grid, shape
+from porism.prover.terms.shapes import grid, is_matrix, shape
 
 Matrix: TypeAlias = Any  # fmpq_mat or arb_mat
 
@@ -52,9 +48,9 @@ def sides(ev: Any, term: Term) -> list[int]:
     return found
 
 
-def matrix(ev: Any, term: Term) -> Matrix:
-    if term.operator.needs and term.op not in ("inverse", "root"):
-        _require(ev, term, term.operator.needs(*term.args))
+def applied(ev: Any, term: Term) -> Any:
+    if not is_matrix(term):
+        return _measure(ev, term)
     rows, columns = sides(ev, term)
     match term.op, term.args:
         case "identity", _:
@@ -65,48 +61,30 @@ def matrix(ev: Any, term: Term) -> Matrix:
             return from_rows([list(map(ev.real, row)) for row in grid(term)])
         case "scale", (coefficient, inner):
             return _scaled(ev.real(coefficient), ev.value(inner))
-        case "mpow", (base, exponent) if abs(k := whole(ev.real(exponent)) or 0) <= MAX_EXPONENT:
-            factor = ev.value(base) if k >= 0 else _inverse(term, ev.value(base))
-            return reduce(operator.mul, _alike(unit(rows), *[factor] * abs(k)))
-        case "msum", (body, i, *ends):
-            parts = (ev.at(i, k).value(body) for k in ev.integers(*ends))
-            return reduce(operator.add, _alike(fmpq_mat(rows, columns), *parts))
-        case "grad", (Term(op="table") as function, point):
-            return _gradient(ev.at(function.args[1], ev.value(point)), term)
-        case "iterate", (sequence, index):
-            return _iterate(ev, sequence, ev.real(index))
-        case op, parts if op in _OF_VALUES:
-            return _OF_VALUES[op](term, *_alike(*map(ev.value, parts)))
-    raise Unknown
+        case "mpow", (base, k):
+            if k.value > MAX_EXPONENT:
+                raise Unknown
+            return reduce(operator.mul, _alike(unit(rows), *[ev.value(base)] * int(k.value)))
+    return _OF_VALUES[term.op](term, *_alike(*map(ev.value, term.args)))
 
 
-def _require(ev: Any, term: Term, condition: Term) -> None:
-    if (found := ev.truth(condition)) is not Truth.TRUE:
-        raise Unknown if found is Truth.UNKNOWN else Undefined(term)
-
-
-def _gradient(at: Any, term: Term) -> Matrix:
-    function, point = term.args
-    formula, condition = gradient(function)
-    at.value(function.args[0])
-    if sides(at, point) != sides(at, formula) or at.truth(condition) is not Truth.TRUE:
-        raise Unknown
-    return at.value(formula)
-
-
-def _iterate(ev: Any, sequence: Term, index: Value) -> Matrix:
-    if sequence.op != "solution":
-        return ev.value(sequence)(index)
-    system, t = sequence.args
-    _require(ev, sequence, solvable(system, t))
-    recurrence = system.args[int(sequence.value)]
+def solved(ev: Any, solution: Term, index: Value) -> Matrix:
+    """A member of a sequence that a recurrence gives."""
+    system, t = solution.args
+    if (found := ev.truth(solvable(system, t))) is not Truth.TRUE:
+        raise Unknown if found is Truth.UNKNOWN else Undefined(solution)
+    recurrence = system.args[int(solution.value)]
     first, shift, k = int(recurrence.args[1].value), int(recurrence.value), whole(index)
     if k is None or k - shift < first:
         return ev.at(t, index).value(recurrence.args[2])
-    steps = ev.integers(
-        number(first), number(k - shift)
-    )  # In order, so that recursion stays shallow.
-    return [ev.value(step_of(sequence, number(int(at.p)))) for at in steps][-1]
+    if k - shift - first >= ev.work.steps:
+        raise Unknown
+    steps = ev.counted(range(first, k - shift + 1))  # In order, so that recursion stays shallow.
+    return [ev.value(step_of(solution, number(at))) for at in steps][-1]
+
+
+def plus(*parts: Matrix) -> Matrix:
+    return reduce(operator.add, _alike(*parts))
 
 
 def _alike(*matrices: Matrix) -> list[Matrix]:
@@ -141,7 +119,7 @@ def is_positive(m: Matrix, *, strictly: bool = False) -> bool:
 
 
 def _inverse(term: Term, m: Matrix) -> Matrix:
-    if m.nrows() != m.ncols() or sign(m.det()) == 0:
+    if sign(m.det()) == 0:
         raise Undefined(term)
     try:
         return m.inv()
@@ -190,7 +168,7 @@ def _root(term: Term, m: Matrix) -> Matrix:
             shifted = operator.sub(*_alike(m, _scaled(other, one)))
             part = _scaled(1 / (eigenvalue - other), operator.mul(*_alike(part, shifted)))
         parts.append(part)
-    return reduce(operator.add, _alike(*parts))
+    return plus(*parts)
 
 
 def _diagonal(_: Term, column: Matrix) -> Matrix:
@@ -211,7 +189,7 @@ def _above(_: Term, *blocks: Matrix) -> Matrix:
 
 
 _OF_VALUES: dict[str, Callable[..., Matrix]] = {
-    "madd": lambda _, *parts: reduce(operator.add, parts),
+    "madd": lambda _, *parts: plus(*parts),
     "mmul": lambda _, *parts: reduce(operator.mul, parts),
     "transpose": lambda _, m: m.transpose(),
     "inverse": _inverse,
@@ -224,11 +202,9 @@ _OF_VALUES: dict[str, Callable[..., Matrix]] = {
 }
 
 
-def measure(ev: Any, term: Term) -> Value:
+def _measure(ev: Any, term: Term) -> Value:
     m = ev.value(term.args[0])
     match term.op:
-        case "trace" | "det" if m.nrows() != m.ncols():
-            raise Undefined(term)
         case "trace":
             return sum(m[i, i] for i in range(m.nrows()))
         case "det":
@@ -255,9 +231,5 @@ def compared(ev: Any, relation: Term) -> bool:
     return is_positive(gap, strictly=relation.op == "mlt")
 
 
-_BUILT = ("identity", "zeros", "ones", "explicit", "scale", "mpow", "msum", "grad", "iterate")
-EXACT = {
-    **dict.fromkeys((*_BUILT, *_OF_VALUES), matrix),
-    **dict.fromkeys(("trace", "det", "frobenius", "norm", "below", "entry"), measure),
-    **dict.fromkeys(("meq", "mle", "mlt"), compared),
-}
+PRIMITIVES = {*_OF_VALUES, "identity", "zeros", "ones", "explicit", "scale", "mpow"}
+PRIMITIVES |= {"trace", "det", "frobenius", "norm", "below", "entry"}

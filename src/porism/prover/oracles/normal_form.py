@@ -80,9 +80,8 @@ class Normaliser:
                 gap = top if op in ("eq", "ne") else self._same_sign(top, bottom)
                 if not gap.is_number:
                     return call(op, 0, gap)
-                value = gap.value
-                outcomes = {"lt": value > 0, "le": value >= 0, "eq": value == 0, "ne": value != 0}
-                return TRUE if outcomes[op] else FALSE
+                sign = (gap.value > 0) - (gap.value < 0)
+                return TRUE if sign in formula.operator.signs else FALSE
         return formula
 
     def _is_whole_as_written(self, x: Term) -> bool:

@@ -154,6 +154,3 @@ def _is_step(ev: Any, member: Term, step: Term, t: Term, first: Term) -> bool:
         and step_of(solution, t) is step
         and ev.truth(solvable(*solution.args)) is Truth.TRUE
     )
-
-
-EXACT = dict.fromkeys(("smooth", "strongly_convex", "lipschitz"), is_in_class)

@@ -1,20 +1,66 @@
 """When finitely many values of a variable stand for all the values of an infinite set."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice, pairwise
 from typing import Any
 
 from flint import fmpq
 
-from porism.prover.oracles.values import Undefined, Unknown
-from porism.prover.terms.core import RELATIONS, TRUE, Term, add, arity, operands
+from porism.prover.oracles import quadratics
+from porism.prover.oracles.values import Truth, Undefined, Unknown, Value, floor
+from porism.prover.terms.core import RELATIONS, TRUE, Sort, Term, add, arity, operands
 from porism.prover.terms.definedness import defined
 from porism.prover.terms.definitions import unfolded
-from porism.prover.terms.logic import conjuncts, integer
-from porism.prover.terms.traversal import entry, fresh
+from porism.prover.terms.logic import all_of, conjuncts, implies, integer
+from porism.prover.terms.meanings import membership
+from porism.prover.terms.shapes import has_matrices
+from porism.prover.terms.traversal import entry, fresh, substitute
 
 
-def without_gaps(value: Term, x: Term) -> bool:
+def instances(ev: Any, formula: Term) -> Iterator[Truth]:
+    """A quantifier's body at each value that matters, and UNKNOWN if some are left out."""
+    body, x, domain = formula.args
+    if (listed := members(ev, domain)) is not None:
+        yield from (ev.at(x, value).truth(body) for value in listed)
+        return
+    _require_value(ev, domain)
+    if formula.op == "forall" and has_matrices(body):
+        with suppress(Unknown, Undefined):
+            yield Truth.of(quadratics.is_universal(ev, formula))
+            return
+    inside = membership(x, domain)
+    guarded = implies(inside, body) if formula.op == "forall" else all_of(inside, body)
+    if x in ev.hints and _without_gaps(ev.hints[x], x):
+        yield ev.truth(substitute(guarded, {x: ev.hints[x]}))
+    cuts = breakpoints(inside, body, x, ev) if x.op == "var" else None
+    if x.op == "var":
+        tried = representatives(cuts or breakpoints(inside, TRUE, x, ev) or [])
+        yield from (ev.at(x, value).truth(guarded) for value in ev.counted(tried))
+    if cuts is None:
+        yield Truth.UNKNOWN
+
+
+def members(ev: Any, domain: Term) -> Iterable[Value] | None:
+    match domain.op, domain.args:
+        case "finite", elements:
+            return list(map(ev.real, elements))
+        case "range", (low, high, step) if "oo" not in domain.ops and step.is_whole:
+            first, last = -floor(-ev.real(low)), floor(ev.real(high))
+            indices = (index for index, _ in ev.numbers.indices(ev, first, last, None))
+            return islice(indices, 0, None, abs(int(step.value)))
+    return None
+
+
+def _require_value(ev: Any, domain: Term) -> None:
+    for part in domain.args[:1] if domain.op == "families" else domain.args:
+        if part.sort is Sort.SET:
+            _require_value(ev, part)
+        elif "oo" not in part.ops:
+            ev.real(part)
+
+
+def _without_gaps(value: Term, x: Term) -> bool:
     """Whether the term is plainly a value for the variable, with every entry if it is a family."""
     if value.free or (value.sort, arity(value)) != (x.sort, arity(x)):
         return False

@@ -9,8 +9,6 @@ from porism.prover.terms.core import RELATIONS, ZERO, Term
 Signs = frozenset[int]
 
 ANY, POSITIVE, NONNEGATIVE = frozenset({-1, 0, 1}), frozenset({1}), frozenset({0, 1})
-# The signs of right - left that make each relation true.
-ALLOWED = {"lt": POSITIVE, "le": NONNEGATIVE, "eq": frozenset({0}), "ne": frozenset({-1, 1})}
 
 
 def _negated(signs: Signs) -> Signs:
@@ -37,7 +35,7 @@ class SignTable:
         self._integers = {*whole, *(canonical(term) for term in whole if term.args)}
         for fact in self._facts:
             if fact.op in RELATIONS:
-                (left, right), gap = fact.args, ALLOWED[fact.op]
+                (left, right), gap = fact.args, fact.operator.signs
                 if left.is_number:
                     self._state(right, _sum(self.of(left), gap))
                 elif right.is_number:
@@ -57,8 +55,8 @@ class SignTable:
             return formula.op == "integer" and self.is_integer(formula.args[0])
         left, right = formula.args
         gap = self.of(right if left is ZERO else right - left)
-        return gap <= ALLOWED[formula.op] or (
-            right is ZERO and _negated(self.of(left)) <= ALLOWED[formula.op]
+        return gap <= formula.operator.signs or (
+            right is ZERO and _negated(self.of(left)) <= formula.operator.signs
         )
 
     def is_integer(self, term: Term) -> bool:

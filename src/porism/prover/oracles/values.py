@@ -4,17 +4,16 @@ It never rounds a comparison: where balls overlap, the answer is unknown.
 """
 
 import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from enum import Enum, auto
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from flint import acb, arb, fmpq, fmpq_poly, fmpz
+from flint import arb, fmpq, fmpq_poly, fmpz
 
 from porism.prover.oracles import budget
-from porism.prover.terms.core import Term
 
-Value: TypeAlias = Any  # fmpq, arb or acb; flint's stubs do not cover mixed arithmetic.
+Value: TypeAlias = Any  # fmpq or arb; flint's stubs do not cover mixed arithmetic.
 
 MAX_EXACT_BITS = 200_000
 
@@ -33,8 +32,15 @@ class Truth(Enum):
     UNDEFINED = auto()
     UNKNOWN = auto()
 
+    @staticmethod
+    def of(holds: bool) -> "Truth":
+        return Truth.TRUE if holds else Truth.FALSE
 
-def rational(value: Fraction) -> fmpq:
+    def __invert__(self) -> "Truth":
+        return Truth.FALSE if self is Truth.TRUE else Truth.TRUE if self is Truth.FALSE else self
+
+
+def rational(value: Fraction | int) -> fmpq:
     return fmpq(value.numerator, value.denominator)
 
 
@@ -95,86 +101,26 @@ def tidy(value: Value) -> Value:
     """The narrowest type that holds the value."""
     if isinstance(value, fmpq):
         return value if value.height_bits() < MAX_EXACT_BITS else arb(value)
-    if not isinstance(value, arb | acb):  # a family or a matrix
+    if not isinstance(value, arb):  # a family or a matrix
         return value
     if not value.is_finite():
         raise Unknown
-    if isinstance(value, acb):
-        return tidy(value.real) if value.imag == 0 else value
     if value.is_exact() and abs(value.man_exp()[1]) < 1000:
         return rational(fraction(value))
     return value
 
 
-def power(term: Term, base: Value, exponent: Value, *, principal: bool) -> Value:
+def power(base: Value, exponent: Value) -> Value:
     if isinstance(exponent, fmpq) and exponent.q == 1:
-        if exponent < 0 and is_zero(base):
-            raise Undefined(term)
         return _whole_power(base, int(exponent.p))
     if is_zero(base):
-        if isinstance(exponent, acb):
-            raise Unknown
-        if sign(exponent) < 0:
-            raise Undefined(term)
-        return base if exponent > 0 else fmpq(1)
-    if isinstance(base, acb) or isinstance(exponent, acb) or sign(base) < 0:
-        if not principal and whole(exponent) is None:
-            raise Undefined(term)
-        return acb(base).sqrt() if exponent == fmpq(1, 2) else acb(base) ** acb(exponent)
+        return base if sign(exponent) else fmpq(1)
     if isinstance(base, fmpq) and isinstance(exponent, fmpq) and exponent.q < 100:
         degree = int(exponent.q)
         root = fmpq(base.p.root(degree), base.q.root(degree))
         if root**degree == base:
             return _whole_power(root, int(exponent.p))
     return arb(base) ** arb(exponent)
-
-
-def function(term: Term, x: Value, *, principal: bool) -> Value:
-    ball = x if isinstance(x, acb) else arb(x)
-    match term.op:
-        case "exp" | "sin" | "cos" | "erf":
-            return getattr(ball, term.op)()
-        case "abs":
-            return abs(x)
-        case "floor":
-            return floor(x)
-        case "re" | "im" | "conjugate" if not isinstance(x, acb):
-            return fmpq(0) if term.op == "im" else x
-        case "re" | "im" | "conjugate":
-            return {"re": x.real, "im": x.imag, "conjugate": x.conjugate()}[term.op]
-        case "log" | "arg":
-            if is_zero(x) or not (principal or sign(x) > 0):
-                raise Undefined(term)
-            return getattr(acb(x), term.op)()
-        case "gamma":
-            n = whole(x) if isinstance(x, fmpq) else None
-            if n is not None and n <= 0:
-                raise Undefined(term)
-            return fmpq(math.factorial(n - 1)) if n and n < 3000 else ball.gamma()
-    if isinstance(x, acb):
-        raise Unknown  # The libraries disagree about the remaining branch cuts.
-    match term.op:
-        case "atan":
-            return ball.atan()
-        case "asin":
-            if abs(x) > 1:
-                if not principal:
-                    raise Undefined(term)
-                return acb(x).asin()
-            return ball.asin()
-        case "totient":
-            n = whole(x)
-            if n is None or n < 1:
-                raise Undefined(term)
-            if n.bit_length() < 100:
-                return fmpq(fmpz(n).euler_phi())
-        case "fibonacci" if (n := whole(x)) is not None and 0 <= n < 20_000:
-            return fmpq(fmpz.fib_ui(fmpz(n)))
-        case "zeta" | "lambertw":
-            return getattr(ball, term.op)()
-        case "loggamma" if x > 0:
-            return ball.lgamma()
-    raise Unknown
 
 
 def _whole_power(base: Value, exponent: int) -> Value:
@@ -193,8 +139,7 @@ def _whole_power(base: Value, exponent: int) -> Value:
 
 def binomial(n: Value, k: Value) -> Value:
     budget.check()
-    count = None if isinstance(k, acb) else whole(k)
-    if count is not None:
+    if (count := whole(k)) is not None:
         top = whole(n) if isinstance(n, fmpq) else None
         if count < 0 or (top is not None and 0 <= top < count):
             return fmpq(0)
@@ -202,7 +147,7 @@ def binomial(n: Value, k: Value) -> Value:
             return fmpq(math.comb(top, count))
         if count < 300:
             return math.prod(((n - i) / (i + 1) for i in range(count)), start=fmpq(1))
-    if isinstance(n, acb) or isinstance(k, acb) or not (n > -1 and k > -1 and n - k > -1):
+    if not isinstance(n, fmpq | arb) or not (n > -1 and k > -1 and n - k > -1):
         raise Unknown
     return arb(n + 1).gamma() / (arb(k + 1).gamma() * arb(n - k + 1).gamma())
 
@@ -212,8 +157,6 @@ def maximum(a: Value, b: Value) -> Value:
 
 
 def floor(x: Value) -> Value:
-    if isinstance(x, acb):
-        raise Unknown
     return fmpq(x.floor()) if isinstance(x, fmpq) else tidy(x.floor())
 
 
@@ -222,3 +165,32 @@ def is_prime(x: Value) -> bool:
     if n is not None and n.bit_length() >= 200:
         raise Unknown
     return n is not None and n > 1 and bool(fmpz(n).is_prime())
+
+
+def _small(x: Value, low: float, high: float) -> int:
+    if (n := whole(x)) is None or not low <= n < high:
+        raise Unknown
+    return n
+
+
+def _gamma(x: Value) -> Value:
+    is_small = isinstance(x, fmpq) and x.q == 1 and x < 3000
+    return fmpq(math.factorial(int(x.p) - 1)) if is_small else arb(x).gamma()
+
+
+def _in_arb(method: str) -> Callable[..., Value]:
+    """Beyond its domain, Arb gives a ball that is not finite, and `tidy` refuses that."""
+    return lambda x: getattr(arb(x), method)()
+
+
+# Each is given arguments in the domain that the table of operators states.
+FUNCTIONS: dict[str, Callable[..., Value]] = {
+    **{name: _in_arb(name) for name in ("exp", "log", "sin", "cos", "atan", "asin", "erf")},
+    **{"zeta": _in_arb("zeta"), "lambertw": _in_arb("lambertw"), "loggamma": _in_arb("lgamma")},
+    **{"pi": arb.pi, "pow": power, "abs": abs, "max": maximum, "floor": floor},
+    **{"gamma": _gamma, "binomial": binomial},
+    "totient": lambda n: fmpq(fmpz(_small(n, 1, 2**99)).euler_phi()),
+    "fibonacci": lambda n: fmpq(fmpz.fib_ui(fmpz(_small(n, 0, 20_000)))),
+    "besseli": lambda order, x: arb(x).bessel_i(_small(order, -math.inf, math.inf)),
+    "besselj": lambda order, x: arb(x).bessel_j(_small(order, -math.inf, math.inf)),
+}

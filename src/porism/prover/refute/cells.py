@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mat
 
+from porism.prover.bridges.complexes import PRINCIPAL
 from porism.prover.bridges.recognising import written_out
 from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.values import Truth, Undefined, Unknown, Value, fraction
@@ -74,9 +75,9 @@ class _Counting(Evaluator):
             self.effort.left -= _DEAR[term.op]
         return value
 
-    def truth(self, formula: Term) -> Truth:
+    def truths(self, formula: Term, *leeway: Any) -> Any:
         self.effort.left -= _DEAR["endless"] * is_endless(formula)
-        return super().truth(formula)
+        return super().truths(formula, *leeway)
 
 
 @dataclass
@@ -167,7 +168,7 @@ class Instance:
             for x in self.goal.variables
             if x not in self.irrationals
         }
-        point |= {x: Evaluator({}, principal=True).value(c) for x, c in self.irrationals.items()}
+        point |= {x: Evaluator({}, PRINCIPAL).value(c) for x, c in self.irrationals.items()}
         evaluator = _Counting(point | dict(bound or {}), steps=MAX_STEPS)
         evaluator.effort = self.effort
         self.effort.left -= 3

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from porism.prover.bridges.arrays import ArrayEvaluator, Options, as_float
+from porism.prover.bridges.arrays import Arrays, as_float
 from porism.prover.bridges.grids import Array, Grid
 from porism.prover.oracles import budget
+from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.values import Unknown, rational
 from porism.prover.refute.cells import Cell, Instance
 from porism.prover.refute.goals import is_endless
@@ -30,9 +31,7 @@ ROOM = 1e-5  # kept from each boundary, so that a point survives rounding
 STEP = 1e-7
 
 
-def in_floats(
-    instance: Instance, cells: list[Cell], batch: Array, options: Options
-) -> ArrayEvaluator:
+def in_floats(instance: Instance, cells: list[Cell], batch: Array, arrays: Arrays) -> Evaluator:
     """The instance once for each column, in which the rows stand for these cells."""
     values: dict[Cell, Any] = {cell: as_float(value) for cell, value in instance.cells.items()}
     values |= dict(zip(cells, batch, strict=True))
@@ -54,7 +53,7 @@ def in_floats(
         for at, value in rows.items():
             entries[tuple(at - places.min(axis=0))] = value
         point[x] = Grid(entries, places.min(axis=0).tolist(), elsewhere)
-    return ArrayEvaluator(point, options)
+    return arrays.at(point)
 
 
 class _Margins:
@@ -63,7 +62,7 @@ class _Margins:
     def __init__(self, instance: Instance, moving: set[Term]) -> None:
         self.horizon, self.moving = instance.horizon, moving
 
-    def each(self, formula: Term, at: ArrayEvaluator) -> Iterator[tuple[bool, Array]]:
+    def each(self, formula: Term, at: Evaluator) -> Iterator[tuple[bool, Array]]:
         """Those of its relations that all must hold, and whether they are equations."""
         match formula.op, formula.args:
             case "and", parts:
@@ -79,7 +78,7 @@ class _Margins:
             case _:
                 yield False, self.of(formula, at, relative=False)
 
-    def of(self, formula: Term, at: ArrayEvaluator, *, relative: bool) -> Array:
+    def of(self, formula: Term, at: Evaluator, *, relative: bool) -> Array:
         if self.moving.isdisjoint(formula.free) and not is_endless(formula):
             return np.where(at.truths(formula).true, FAR, -FAR)
         match formula.op, formula.args:
@@ -105,13 +104,13 @@ class _Margins:
                 return {"eq": -abs(gap), "ne": abs(gap)}.get(op, gap)
         return np.where(at.truths(formula).true, FAR, -FAR)
 
-    def _pieces(self, quantifier: Term, at: ArrayEvaluator) -> Iterator[tuple[Any, Array]]:
+    def _pieces(self, quantifier: Term, at: Evaluator) -> Iterator[tuple[Any, Array]]:
         _, x, domain = quantifier.args
         if domain.name in ("Naturals", "Naturals0"):
             domain = span(int(domain.name == "Naturals"), self.horizon + 2)
         if domain.op == "range":
             ends = substitute(domain, {INFINITY: number(self.horizon + 2)}).args
-            yield from at.pieces(x, ends, 1)
+            yield from at.scopes(x, *ends[:2])
 
 
 def climbed(instance: Instance, *, scattering: bool = False) -> Iterator[Instance]:
@@ -134,11 +133,11 @@ def climbed(instance: Instance, *, scattering: bool = False) -> Iterator[Instanc
         budget.check()
         x = np.frombuffer(place)
         batch = x[:, None] + STEP * np.eye(len(x), len(x) + 1, 1)
-        at = in_floats(instance, cells, batch, Options(work=FLOAT_WORK))
+        at = in_floats(instance, cells, batch, arrays := Arrays(work=FLOAT_WORK))
         objective = margins.of(goal.statement, at, relative=True)
         found = [pair for h in goal.constraints for pair in margins.each(h, at)]
         groups = [[objective], *([m for is_eq, m in found if is_eq is k] for k in (True, False))]
-        instance.effort.left -= 2 * cost + 5 * len(x) + (FLOAT_WORK - at.options.work) // 150
+        instance.effort.left -= 2 * cost + 5 * len(x) + (FLOAT_WORK - arrays.work) // 150
         heights.append(min(float(np.ravel(objective)[0]), *heights[-1:], FAR))
         is_nearing = heights[-1] < 0 or (len(heights) > 5 and heights[-1] < 0.8 * heights[-6])
         if instance.effort.left < instance.effort.floor and not is_nearing:
@@ -185,11 +184,11 @@ def _best_of_many(instance: Instance, cells: list[Cell], margins: _Margins, star
     pick = np.random.default_rng(instance.effort.random.getrandbits(32))
     reach = pick.choice([1, 10, FAR], size=(len(cells), 1))
     batch = np.where(start < 0, -1, 1)[:, None] * reach * pick.random((len(cells), SCATTERED))
-    at = in_floats(instance, cells, batch, Options(work=FLOAT_WORK))
+    at = in_floats(instance, cells, batch, arrays := Arrays(work=FLOAT_WORK))
     score = margins.of(instance.goal.statement, at, relative=True) + np.zeros(SCATTERED)
     for hypothesis in instance.goal.constraints:
         score = np.where(margins.of(hypothesis, at, relative=False) >= 0, score, np.nan)
-    instance.effort.left -= 500 + (FLOAT_WORK - at.options.work) // 150
+    instance.effort.left -= 500 + (FLOAT_WORK - arrays.work) // 150
     return start if np.isnan(score).all() else batch[:, np.nanargmin(score)]
 
 

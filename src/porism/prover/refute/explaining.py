@@ -8,6 +8,7 @@ from flint import acb, arb, ctx, fmpq
 from porism.prover.bridges.recognising import Recognising
 from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.matrix_values import Matrix
+from porism.prover.oracles.quantifiers import members
 from porism.prover.oracles.ratios import canonical
 from porism.prover.oracles.values import Undefined, Unknown, Value
 from porism.prover.refute.goals import is_endless
@@ -57,7 +58,7 @@ def explain(formula: Term, evaluator: Evaluator) -> str:
                 hint = {x: evaluator.hints[x]}
                 return f"for {at(hint)[3:-2]}, {explain(substitute(body, hint), evaluator)}"
             case "forall", (body, x, domain):
-                for value in evaluator.members(domain) or ():
+                for value in members(evaluator, domain) or ():
                     if (inner := evaluator.at(x, value)).truth(body) in FAILURES:
                         return f"for {x} = {_shown(value)}, {explain(body, inner)}"
             case "exists", (_, x, _):

@@ -3,8 +3,10 @@
 import numpy as np
 from flint import ctx
 
-from porism.prover.bridges.arrays import Options
+from porism.prover.bridges.arrays import Arrays
+from porism.prover.bridges.complexes import PRINCIPAL
 from porism.prover.bridges.recognising import Recognising
+from porism.prover.oracles.balls import BALLS, Balls
 from porism.prover.oracles.values import Truth, Undefined, Unknown
 from porism.prover.refute.cells import Instance
 from porism.prover.refute.climbing import FLOAT_WORK, in_floats
@@ -30,7 +32,7 @@ class Judge:
         statement = instance.goal.statement
         if self._truth(instance, statement) is not Truth.UNDEFINED:
             return False
-        return self._truth(instance, statement, principal=True) not in FAILURES
+        return self._truth(instance, statement, PRINCIPAL) not in FAILURES
 
     def hypotheses(self, instance: Instance) -> Truth:
         """The endless ones are checked on the closed terms, as the kernel will."""
@@ -50,18 +52,18 @@ class Judge:
             result = result if found is Truth.TRUE else found
         return result
 
-    def _truth(self, instance: Instance, formula: Term, *, principal: bool = False) -> Truth:
+    def _truth(self, instance: Instance, formula: Term, numbers: Balls = BALLS) -> Truth:
         for precision in (64, 320, 4096)[: 3 if self.closer_looks > 0 else 2]:
             with ctx.workprec(precision):
                 evaluator = instance.evaluator()
-                evaluator.principal = principal
+                evaluator.numbers = numbers
                 found = evaluator.truth(formula)
             if found is not Truth.UNKNOWN or evaluator.work.steps < 0:
                 return found
         if self.closer_looks <= 0:
             return found
         with ctx.workprec(320):
-            exactly = Recognising({}, principal=principal)
+            exactly = Recognising({}, numbers)
             found = exactly.truth(substitute(formula, instance.closed()))
         self.closer_looks -= found not in FAILURES  # A failure is looked at again, to shrink it.
         return found
@@ -78,12 +80,12 @@ def _plainly_holds(instance: Instance) -> bool:
     for x in instance.goal.variables:  # Draw the entries that it may ask for.
         for place in np.ndindex(*[min(instance.length, 8)] * int(x.value)):
             instance[x, tuple(index + 1 for index in place)]
-    options = Options(rtol=1e-12, exact=frozenset(instance.goal.integers), work=FLOAT_WORK)
+    arrays = Arrays(rtol=1e-12, exact=frozenset(instance.goal.integers), work=FLOAT_WORK)
     try:
         with np.errstate(all="ignore"):
-            at = in_floats(instance, [], np.zeros((0, 1)), options)
+            at = in_floats(instance, [], np.zeros((0, 1)), arrays)
             return bool(np.all(at.truths(instance.goal.statement).true))
     except (Undefined, Unknown):
         return False
     finally:
-        instance.effort.left -= 200 + (FLOAT_WORK - max(options.work, 0)) // 150
+        instance.effort.left -= 200 + (FLOAT_WORK - max(arrays.work, 0)) // 150

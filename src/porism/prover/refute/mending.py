@@ -15,6 +15,7 @@ from flint import fmpq, fmpq_mat
 
 from porism.prover.bridges.arrays import as_float
 from porism.prover.bridges.grids import Array
+from porism.prover.oracles.quantifiers import members
 from porism.prover.oracles.values import Truth, Undefined, Unknown, fraction, rational
 from porism.prover.refute.cells import MAX_BITS, MAX_LENGTH, Cell, Instance
 from porism.prover.refute.draws import STYLES, Matrices
@@ -120,7 +121,7 @@ class Mender:
         body, x, domain = quantifier.args
         evaluator = self.instance.evaluator(bound)
         if not is_endless(quantifier):
-            return list(evaluator.members(domain) or ())
+            return list(members(evaluator, domain) or ())
         if x.op != "var":
             return []
         horizon = self.instance.horizon

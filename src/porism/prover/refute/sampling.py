@@ -12,6 +12,7 @@ from functools import lru_cache
 
 from flint import fmpq
 
+from porism.prover.bridges.complexes import PRINCIPAL
 from porism.prover.oracles import budget
 from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.values import Truth, Undefined, Unknown, Value, fraction, rational
@@ -35,7 +36,7 @@ def values(point: Mapping[Term, Term]) -> dict[Term, Value]:
 def _value(constant: Term) -> Value:
     if constant.is_number:
         return rational(constant.value)
-    return Evaluator({}, principal=True).value(constant)
+    return Evaluator({}, PRINCIPAL).value(constant)
 
 
 @lru_cache(maxsize=2000)

@@ -52,6 +52,8 @@ class Operator:
     means: Callable[..., Term] | None = None
     needs: Callable[..., Term] | None = None
 
+    signs: frozenset[int] = frozenset()  # Of a relation: those of right − left that make it true.
+
     # Of a real function of one argument.
     slope: Callable[[Term], Term] | None = None
     analytic: Callable[[Term], Term] | None = None  # where that is its slope, if not everywhere

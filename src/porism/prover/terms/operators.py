@@ -221,10 +221,10 @@ declare(
 
 # Relations. `flipped` remembers that the author wrote the larger side first.
 declare(
-    _relation("lt", "<", "<"),
-    _relation("le", "<=", r"\leq"),
-    _relation("eq", "=", "="),
-    _relation("ne", "!=", r"\neq"),
+    _relation("lt", "<", "<", signs=frozenset({1})),
+    _relation("le", "<=", r"\leq", signs=frozenset({0, 1})),
+    _relation("eq", "=", "=", signs=frozenset({0})),
+    _relation("ne", "!=", r"\neq", signs=frozenset({-1, 1})),
     _relation("gt", ">", ">", means=lambda left, right: Term("lt", (right, left), "flipped")),
     _relation("ge", ">=", r"\geq", means=lambda left, right: Term("le", (right, left), "flipped")),
     Operator(
