@@ -120,7 +120,7 @@ def test_recursions_of_numbers_and_of_layers():
     np.testing.assert_allclose(
         floats(paper.iterate(k, x), "it", {k: [0, 1, 3], x: 0.2}), [0.2, 0.4, 0.4]
     )
-    weights, start = np.random.default_rng(0).normal(size=(30, 12, 12)) / 3, np.ones(12)
+    weights, start = np.random.default_rng(0).normal(size=(100, 12, 12)) / 3, np.ones(12)
     at = {paper.layers: weights, paper.inputs: start, paper.sigma: sympy.Lambda(x, sympy.tanh(x))}
     for layer in weights:
         start = np.tanh(layer @ start)

@@ -148,9 +148,9 @@ class Arrays:
 
     def compared(self, ev: Evaluator, relation: Term, leeway: Leeway) -> Truths:
         """Leniently, a strict comparison within the tolerance is true as well as false."""
-        if not (signs := relation.operator.signs):
-            return Truths(*matrix_arrays.compared(*map(ev.value, relation.args), relation.op, self))
         left, right = map(ev.value, relation.args)
+        if not (signs := relation.operator.signs):
+            return Truths(*matrix_arrays.compared(left, right, relation.op, self))
         gap = np.where(left == right, 0, right - left)
         slack = 0.0 if leeway == "none" else self._slack(ev, *relation.args)
         where = {-1: gap < -slack, 0: abs(gap) <= slack, 1: gap > slack}
@@ -202,7 +202,7 @@ class Arrays:
             return branches[0]()
         if is_matrix(term):
             raise Unknown
-        found = np.float64(np.nan)
+        found: Array = np.float64(np.nan)
         for where, branch in zip(truth, branches, strict=False):
             found = np.where(where, branch(), found) if np.any(where) else found
         return found
@@ -247,14 +247,18 @@ class Arrays:
 
     def nth(self, ev: Evaluator, stages: Iterator[Any], n: Array) -> Any:
         n = np.clip(n, 0, MAX_WORK)
-        wanted, kept = set(np.unique(np.nan_to_num(n)).astype(int)), {}
+        wanted, kept = set(np.unique(np.nan_to_num(n)).astype(int)), dict[int, Any]()
+        busy: list[grids.Layer] = []
         for place, stage in zip(range(max(wanted) + 1), stages, strict=False):
             budget.check()
             self._spend(11_000)
+            if place and callable(stage):
+                stage.busy = busy
             kept |= {place: stage} if place in wanted else {}
 
         def chosen(*at: Array) -> Array:
-            return sum(np.where(n == m, f(*at) if at else f, 0) for m, f in kept.items()) + 0 * n
+            parts = (np.where(n == m, f(*at) if at else f, 0) for m, f in kept.items())
+            return sum(parts, start=0 * n)
 
         return chosen if callable(stage) else chosen()
 

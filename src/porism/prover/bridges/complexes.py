@@ -52,8 +52,8 @@ class Complexes(Balls):
             case "binomial", (n, k):
                 return values.binomial(ev.value(n), ev.real(k))
             case "besseli" | "besselj", (order, x):
-                if (n := values.whole(ev.real(order))) is not None:
-                    return getattr(acb(ev.value(x)), f"bessel_{term.op[-1]}")(n)
+                if (whole := values.whole(ev.real(order))) is not None:
+                    return getattr(acb(ev.value(x)), f"bessel_{term.op[-1]}")(whole)
             case op, (x,) if op in (*values.FUNCTIONS, "re", "im", "arg", "conjugate"):
                 return _function(term, ev.value(x))
         return super().otherwise(ev, term)

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,9 @@ import numpy as np
 from porism.prover.oracles.values import Unknown
 
 Array = Any
+Box = tuple[tuple[int, int], ...]
+
+MAX_NESTING = 8
 
 
 @dataclass(eq=False)
@@ -40,22 +43,47 @@ class Grid:
         return np.where(reduce(operator.and_, fits), found, self.elsewhere + lost)
 
 
+class _Postponed(Exception):
+    """Its argument is to be called first, nearer the foot of the stack."""
+
+
 class Layer:
-    """A family of a recursion, computed once for all the indices that are asked for."""
+    """A family of a recursion, computed once for all the indices that are asked for.
+
+    Each asks the one before it, so a deep network would overflow Python's stack. The layers of one
+    recursion share `busy`, those being computed. The first takes over what is asked too far down.
+    """
 
     def __init__(self, entry: Callable[..., Array], depth: int) -> None:
         self.entry, self.depth = entry, depth
-        self.grids: dict[tuple[tuple[int, int], ...], Grid] = {}
+        self.busy: list[Layer] = []
+        self.grids: dict[Box, Grid] = {}
 
     def __call__(self, *indices: Array) -> Array:
         if not all(np.all(index % 1 == 0) and np.ptp(index) < 10_000 for index in indices):
             return self.entry(*indices)
         box = tuple((int(np.min(index)), int(np.max(index)) + 1) for index in indices)
-        if box not in self.grids:
-            axes = np.ix_(*(np.arange(*ends, dtype=float) for ends in box), *[[0]] * self.depth)
-            entries = self.entry(*axes[: len(box)]) + 0 * sum(axes)
-            self.grids[box] = Grid(entries, [first for first, _ in box])
+        pending = [] if box in self.grids else [partial(self._fill, box)]
+        if pending and len(self.busy) >= MAX_NESTING:
+            raise _Postponed(*pending)
+        while pending:
+            try:
+                pending[-1]()
+                pending.pop()
+            except _Postponed as postponed:
+                if self.busy:
+                    raise
+                pending += postponed.args
         return self.grids[box](*indices)
+
+    def _fill(self, box: Box) -> None:
+        axes = np.ix_(*(np.arange(*ends, dtype=float) for ends in box), *[[0]] * self.depth)
+        self.busy.append(self)
+        try:
+            entries = self.entry(*axes[: len(box)]) + 0 * sum(axes)
+        finally:
+            self.busy.pop()
+        self.grids[box] = Grid(entries, [first for first, _ in box])
 
 
 def single(values: Array) -> int:

@@ -57,6 +57,9 @@ def _kronecker(a: Array, b: Array) -> Array:
 
 
 _OF_VALUES: dict[str, Callable[..., Array]] = {
+    "identity": lambda n: np.eye(single(n)),
+    "zeros": lambda *sides: np.zeros(list(map(single, sides))),
+    "ones": lambda *sides: np.ones(list(map(single, sides))),
     "madd": lambda *parts: reduce(np.add, parts),
     "mmul": lambda *parts: reduce(np.matmul, parts),
     "scale": lambda c, m: _lifted(c) * m,
@@ -78,14 +81,10 @@ _OF_VALUES: dict[str, Callable[..., Array]] = {
 }
 
 
-_OF_SIZES = {"identity": np.eye, "zeros": np.zeros, "ones": np.ones}
-PRIMITIVES = {*_OF_VALUES, *_OF_SIZES, "explicit"}
+PRIMITIVES = {*_OF_VALUES, "explicit"}
 
 
 def applied(ev: Any, term: Term) -> Array:
-    if term.op in _OF_SIZES:
-        sizes = [single(ev.value(n)) for n in term.args]
-        return _OF_SIZES[term.op](*sizes if term.op == "identity" else [sizes])
     if term.op == "explicit":
         rows = (_joined([_lifted(ev.value(x)) for x in row], -1) for row in grid(term))
         return _joined(list(rows), -2)

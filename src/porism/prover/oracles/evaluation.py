@@ -116,6 +116,8 @@ class Evaluator:
                     raise Undefined(term)
                 return self.value(call("mpow", call("inverse", base) if n < 0 else base, abs(n)))
             case _ if numbers.has(self, term):
+                if _domain(term) is TRUE:  # One frame less matters in a deep recursion.
+                    return numbers.applied(self, term)
                 return self._where_defined(term, numbers.applied)
             case "ite", (condition, then, otherwise):
                 branches = partial(self.value, then), partial(self.value, otherwise)
@@ -138,11 +140,9 @@ class Evaluator:
         return numbers.otherwise(self, term)
 
     def _where_defined(self, term: Term, compute: Callable[[Self, Term], Any]) -> Any:
-        if (condition := _domain(term)) is TRUE:
-            return compute(self, term)
         for arg in term.outside:  # The innermost term with no value is the one to name.
             self.value(arg)
-        found = self.truths(condition, "none")
+        found = self.truths(_domain(term), "none")
         return self.numbers.chosen(term, found, partial(compute, self, term))
 
     def _binder(self, term: Term) -> Any:
