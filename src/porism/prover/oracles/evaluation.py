@@ -141,7 +141,8 @@ class Evaluator:
 
     def _where_defined(self, term: Term, compute: Callable[[Self, Term], Any]) -> Any:
         for arg in term.outside:  # The innermost term with no value is the one to name.
-            self.value(arg)
+            if arg.sort is not Sort.LAW:
+                self.value(arg)
         found = self.truths(_domain(term), "none")
         return self.numbers.chosen(term, found, partial(compute, self, term))
 
@@ -156,7 +157,7 @@ class Evaluator:
             case "maxover", _:
                 return self._where_defined(term, lambda *_: self._folded(term, "max", None))
             case "mean", (_, _, law):
-                return self._where_defined(laws.innermost(law), lambda *_: self._mean(term))
+                return self._where_defined(laws.opened(law), lambda _, law: self._mean(term, law))
             case "table", (body, x, _):
 
                 def entry(index: Any, *others: Any) -> Any:
@@ -184,9 +185,9 @@ class Evaluator:
         total = self.numbers.folded(op, start, body, self.scopes(x, low, high, term))
         return self.numbers.strict(total, self.value(low), self.value(high))
 
-    def _mean(self, term: Term) -> Any:
+    def _mean(self, term: Term, drawn: Term) -> Any:
         """An outcome of probability 0 does not count, even if the body has no value there."""
-        (_, x, drawn), numbers = term.args, self.numbers
+        x, numbers = term.args[1], self.numbers
         law, weighted = laws.finite(drawn, self), _weighted(term)
 
         def scopes() -> Batches:
@@ -274,6 +275,8 @@ def _domain(term: Term) -> Term:
     if term.op == "maxover":
         return le(term.args[2], call("floor", term.args[3]))
     condition = own_condition(term)
+    if term.op == "iid":
+        return all_of(_domain(term.args[0]), condition)
     if any(map(is_matrix, term.args)):  # that it is invertible, say, and not that its sizes fit
         return all_of(*(part for part in conjuncts(condition) if part.op == "eq"))
     return TRUE if call("defined", term) in operands("or", condition) else condition

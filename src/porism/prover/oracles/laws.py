@@ -18,13 +18,13 @@ class Law(NamedTuple):
     outcome: Callable[[Any], tuple[Any, Any]]  # the probability, and the draw
 
 
-def innermost(law: Term) -> Term:
-    """Independent copies exist wherever their law does."""
-    if law.op in ("use", "iid"):
-        return innermost(unfold(law) if law.op == "use" else law.args[0])
-    if law.op not in ("bernoulli", "subsets"):
+def opened(law: Term) -> Term:
+    """With no definition left for it, or for the law that it copies."""
+    if law.op == "use":
+        return opened(unfold(law))
+    if law.op not in ("bernoulli", "subsets", "iid"):
         raise Unknown
-    return law
+    return law.with_args((opened(law.args[0]), law.args[1])) if law.op == "iid" else law
 
 
 def finite(law: Term, ev: Any) -> Law:
@@ -47,7 +47,7 @@ def finite(law: Term, ev: Any) -> Law:
             mass = 1 / numbers.constant(comb(n, k))
             return Law(comb(n, k), n, lambda j: (mass, draw(j)))
         case "iid", (each, count):
-            one, n = finite(each, ev), max(numbers.whole(numbers.floor(ev.real(count))), 0)
+            one, n = finite(each, ev), numbers.whole(ev.real(count))
             if max(n * max(one.width, 1), one.size ** min(n, 64)) > most:
                 raise Unknown
 
@@ -58,4 +58,4 @@ def finite(law: Term, ev: Any) -> Law:
                 return mass, numbers.family([draw for _, draw in copies], arity(law))
 
             return Law(one.size**n, n * one.width, outcome)
-    return finite(unfold(law), ev)
+    raise Unknown

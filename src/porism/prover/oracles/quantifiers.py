@@ -8,6 +8,7 @@ from typing import Any
 from flint import fmpq
 
 from porism.prover.oracles import quadratics
+from porism.prover.oracles.matrix_values import sides
 from porism.prover.oracles.values import Truth, Undefined, Unknown, Value, floor
 from porism.prover.terms.core import RELATIONS, TRUE, Sort, Term, add, arity, operands
 from porism.prover.terms.definedness import defined
@@ -25,14 +26,18 @@ def instances(ev: Any, formula: Term) -> Iterator[Truth]:
         yield from (ev.at(x, value).truth(body) for value in listed)
         return
     _require_value(ev, domain)
+    if x in domain.free:  # The set is about an outer variable of the same name.
+        new = fresh(x, body, domain)
+        body, x = substitute(body, {x: new}), new
+        formula = formula.with_args((body, x, domain))
     if formula.op == "forall" and has_matrices(body):
         with suppress(Unknown, Undefined):
             yield Truth.of(quadratics.is_universal(ev, formula))
             return
     inside = membership(x, domain)
     guarded = implies(inside, body) if formula.op == "forall" else all_of(inside, body)
-    if x in ev.hints and _without_gaps(ev.hints[x], x):
-        yield ev.truth(substitute(guarded, {x: ev.hints[x]}))
+    if (hint := ev.hints.get(x)) and _is_value_for(ev, hint, x):
+        yield ev.truth(substitute(guarded, {x: hint}))
     cuts = breakpoints(inside, body, x, ev) if x.op == "var" else None
     if x.op == "var":
         tried = representatives(cuts or breakpoints(inside, TRUE, x, ev) or [])
@@ -60,12 +65,13 @@ def _require_value(ev: Any, domain: Term) -> None:
             ev.real(part)
 
 
-def _without_gaps(value: Term, x: Term) -> bool:
+def _is_value_for(ev: Any, value: Term, x: Term) -> bool:
     """Whether the term is plainly a value for the variable, with every entry if it is a family."""
     if value.free or (value.sort, arity(value)) != (x.sort, arity(x)):
         return False
     indices = [fresh(f"i{place}") for place in range(arity(x))]
-    return defined(entry(value, *indices)) is TRUE
+    is_total = defined(entry(value, *indices)) is TRUE
+    return is_total and (not x.args or sides(ev, value) == sides(ev, x))
 
 
 def breakpoints(inside: Term, body: Term, x: Term, evaluator: Any) -> list[fmpq] | None:
