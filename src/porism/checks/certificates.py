@@ -8,7 +8,7 @@ from typing import Any
 from porism.checks.formulas import exact_number
 from porism.checks.trial import Trial
 from porism.recheck import certificate
-from porism.recheck.kinds import Finding
+from porism.recheck.kinds import Finding, require
 
 
 def attach(trial: Trial, kind: str, **parts: Any) -> tuple[str, Finding]:
@@ -19,6 +19,12 @@ def attach(trial: Trial, kind: str, **parts: Any) -> tuple[str, Finding]:
     name = certificate.file_name(kind, text)
     trial.certificates[name] = text
     return name, finding
+
+
+def require_valid(name: str, text: str) -> None:
+    """Of a certificate that an earlier run attached."""
+    require(name == certificate.file_name(json.loads(text)["kind"], text), "it has changed")
+    _verify(text)
 
 
 @lru_cache(maxsize=64)  # controls offer the same certificate again

@@ -1,7 +1,7 @@
 """The results of the bundled suite's measured cases, kept while all that they can read is the same.
 
-Only that suite has them, since only there is it known what a check reads. What goes through the
-kernel or a certificate's checker is never kept, and neither is an exact counterexample.
+Only that suite has them, since only there is it known what a check reads. A case with a symbolic
+step or an exact counterexample is never kept, and certificates go through their checkers again.
 """
 
 from collections.abc import Generator
@@ -10,9 +10,11 @@ import msgspec
 import pytest
 
 from porism import _suite
+from porism.checks.certificates import require_valid
 from porism.ledger.evidence import Covers, Kind, Outcome
 from porism.plugin.options import home_of, is_fresh, run_of
 from porism.plugin.transport import CaseResult, decode_result, encode_result
+from porism.recheck.kinds import Rejected
 from porism.sweeps.point import Address, Point
 from porism.sweeps.seeds import digest
 from porism.sweeps.store import Store
@@ -37,7 +39,9 @@ class Reuse:
         text = self._recalled[paper].get(self._point(item).key)
         try:
             result = decode_result(text or "")
-        except msgspec.MsgspecError:
+            for name, text in result.certificates.items():
+                require_valid(name, text)
+        except (msgspec.MsgspecError, ValueError, Rejected):
             return None
         return result if is_measured(result) else None
 
@@ -64,7 +68,7 @@ def applies_to(config: pytest.Config) -> bool:
 
 
 def is_measured(result: CaseResult) -> bool:
-    return not result.certificates and all(
+    return all(
         item.kind is not Kind.SYMBOLIC
         and item.covers not in (Covers.STATEMENT, Covers.DERIVATION)
         and not (item.stalled or (item.is_exact and item.outcome is Outcome.DISAGREES))

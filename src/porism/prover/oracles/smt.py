@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Literal
 
 import z3
@@ -207,10 +208,13 @@ def check(
 def _solver(strategy: Strategy, context: Any) -> Any:
     if strategy in ("core", "integers"):
         return z3.SimpleSolver(context)
+    return _tactic(strategy, context).solver()
+
+
+@lru_cache(maxsize=3)  # Making one takes as long as most questions do.
+def _tactic(strategy: Strategy, context: Any) -> Any:
     tactic = z3.Tactic("nra" if strategy == "quantified" else "qfnra-nlsat", context)
-    if strategy == "shuffled":
-        tactic = z3.With(tactic, shuffle_vars=True, seed=7)
-    return tactic.solver()
+    return z3.With(tactic, shuffle_vars=True, seed=7) if strategy == "shuffled" else tactic
 
 
 def _values(model: Any, unknowns: dict[str, Term]) -> dict[Term, Term]:
