@@ -5,7 +5,7 @@ An index that is not plainly a natural number must be shown to be one.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 
 from porism.prover.syntax.coq import pieces as coq
@@ -14,9 +14,12 @@ from porism.prover.syntax.coq.types import (
     LARGEST_NAT,
     NAT,
     REAL,
+    Defined,
     Scope,
     Type,
+    apart,
     are_nats,
+    binders_of,
     index_type,
     indices_for,
     is_span,
@@ -38,7 +41,7 @@ from porism.prover.terms.core import (
 from porism.prover.terms.definitions import Notion
 from porism.prover.terms.logic import COMPLEXES, NATURALS, NATURALS0, REALS, le
 from porism.prover.terms.meanings import membership
-from porism.prover.terms.traversal import entry, fresh, substitute, subterms
+from porism.prover.terms.traversal import entry, subterms
 
 _FUNCTIONS = {"exp": "exp", "log": "ln", "abs": "Rabs", "floor": "Floor", "pi": "PI"}
 _FUNCTIONS |= {"sin": "sin", "cos": "cos", "atan": "atan"}
@@ -47,44 +50,13 @@ _RANGES |= {"count": "Count"}
 _SIGNS = {"lt": "<", "le": "<=", "eq": "=", "ne": "<>"}
 
 
-@dataclass(frozen=True)
-class _Defined:
-    """A definition that has been written."""
-
-    name: str
-    parameters: tuple[Type, ...]
-    gives: Type
-    condition: str | None  # the name of the proposition that says where it is defined
-    is_narrowed: bool
-
-
 class Exporter:
     def __init__(self) -> None:
         self.names = coq.Names()
         self.definitions: list[tuple[str, str, str]] = []  # name, binders and body
-        self._defined: dict[Term, _Defined] = {}
+        self._defined: dict[Term, Defined] = {}
 
     # Propositions
-
-    def sure(self, formula: Term, scope: Scope) -> Piece:
-        """A proposition that needs nothing, and implies that the formula is defined and true."""
-        match formula.op, formula.args:
-            case "and" | "or", parts:
-                join = coq.conjunction if formula.op == "and" else coq.disjunction
-                return join(*(self.sure(part, scope) for part in parts))
-            case "implies", (premise, conclusion):
-                unless_false = self.truth(premise, scope)
-                unless_false = coq.arrow(unless_false.condition, unless_false.bare)
-                return coq.arrow(unless_false, self.sure(conclusion, scope))
-            case "forall" | "exists", _:
-                body, x, domain = _apart(formula)
-                inner, guard = self.bind(x, domain, scope)
-                whole = self._quantified(formula.op, x, guard.bare, self.sure(body, inner), inner)
-                return coq.conjunction(
-                    coq.for_all(self.binders([x], inner), guard.condition), whole
-                )
-        piece = self.truth(formula, scope)
-        return coq.conjunction(piece.condition, piece.bare)
 
     def truth(self, formula: Term, scope: Scope) -> Piece:
         match formula.op, formula.args:
@@ -103,12 +75,12 @@ class Exporter:
             case "not", (denied,):
                 return coq.negation(self.truth(denied, scope))
             case "forall" | "exists", _:
-                body, x, domain = _apart(formula)
+                body, x, domain = apart(formula)
                 inner, guard = self.bind(x, domain, scope)
                 piece = self.truth(body, inner)
                 each = coq.conjunction(guard.condition, coq.arrow(guard.bare, piece.condition))
-                whole = self._quantified(formula.op, x, guard, piece, inner).bare
-                return whole.needing(coq.for_all(self.binders([x], inner), each))
+                whole = self.quantified(formula.op, x, guard, piece, inner).bare
+                return whole.needing(coq.for_all(binders_of(self.names, [x], inner), each))
             case op, (left, right) if op in _SIGNS:
                 if (left.free or right.free) and are_nats(scope, left, right):
                     sides = self._nat(left, scope), self._nat(right, scope)
@@ -125,7 +97,7 @@ class Exporter:
         if domain.op == "families" and x.op == "family":
             inner, indices = indices_for(x, scope[x], scope, domain)
             each = self.member(entry(x, *indices), domain.args[0], inner)
-            binders = self.binders(indices, inner)
+            binders = binders_of(self.names, indices, inner)
             return coq.for_all(binders, each).bare.needing(coq.for_all(binders, each.condition))
         if (
             domain.sort is not Sort.SET
@@ -151,16 +123,8 @@ class Exporter:
         inner = {**scope, x: type_of(x, [domain], scope)}
         return inner, self.member(x, domain, inner)
 
-    def binders(self, variables: Sequence[Term], scope: Scope) -> str:
-        groups: list[tuple[list[str], Type]] = []
-        for x in variables:
-            if not groups or groups[-1][1] != scope[x]:
-                groups.append(([], scope[x]))
-            groups[-1][0].append(self.names.of(x, x.name))
-        return " ".join(f"({' '.join(names)} : {' -> '.join(kind)})" for names, kind in groups)
-
-    def _quantified(self, op: str, x: Term, guard: Piece, body: Piece, scope: Scope) -> Piece:
-        binder = self.binders([x], scope)
+    def quantified(self, op: str, x: Term, guard: Piece, body: Piece, scope: Scope) -> Piece:
+        binder = binders_of(self.names, [x], scope)
         if op == "forall":
             return coq.for_all(binder, coq.arrow(guard, body))
         return coq.there_is(binder, coq.conjunction(guard, body))
@@ -208,7 +172,7 @@ class Exporter:
                 piece = applied(_FUNCTIONS[op], *(self.real(part, scope) for part in parts))
                 return self._where_defined(piece, term, scope)
             case op, _ if op in _RANGES:
-                body, i, low, high = _apart(term)
+                body, i, low, high = apart(term)
                 return self._over_range(op, body, i, self._ends(low, high, scope), scope)
             case "mean" | "chance", (body, draw, law):
                 return self._average(body, draw, law, scope)
@@ -311,7 +275,7 @@ class Exporter:
         inner, indices = indices_for(term, kind, scope)
         each, binders = (
             self.value(entry(term, *indices), kind[-1:], inner),
-            self.binders(indices, inner),
+            binders_of(self.names, indices, inner),
         )
         return coq.function(binders, each).needing(coq.for_all(binders, each.condition))
 
@@ -366,7 +330,10 @@ class Exporter:
         step, previous, k, first, n = term.args
         kind = self._type(term, scope)
         inner = {**scope, previous: kind, k: NAT}
-        binders, following = self.binders([k, previous], inner), self.value(step, kind, inner)
+        binders, following = (
+            binders_of(self.names, [k, previous], inner),
+            self.value(step, kind, inner),
+        )
         parts = self.value(first, kind, scope), coq.function(binders, following)
         steps, done = self.index(n, scope), self.names.of(("steps", k), k.name)
         whole = applied("Recursion", *parts, steps)
@@ -390,7 +357,7 @@ class Exporter:
                 return self._type(first, scope)[:-1] + REAL
         return REAL
 
-    def _define(self, definition: Term) -> _Defined:
+    def _define(self, definition: Term) -> Defined:
         if definition in self._defined:
             return self._defined[definition]
         notion = Notion.of(definition)
@@ -399,13 +366,16 @@ class Exporter:
         for x in used_as_indices(notion.body, scope, lambda d: self._define(d).parameters):
             scope[x] = scope[x][:-1] + NAT
         gives = self._type(notion.body, scope)[:-1] + REAL
-        body, binders = self.value(notion.body, gives, scope), self.binders(list(scope), scope)
+        body, binders = (
+            self.value(notion.body, gives, scope),
+            binders_of(self.names, list(scope), scope),
+        )
         name, condition = self.names.of(definition, notion.name), None
         self.definitions.append((name, binders, body.text))
         if body.needs:
             condition = self.names.of(("defined", definition), f"{name}_defined")
             self.definitions.append((condition, binders, body.condition.text))
-        known = _Defined(name, tuple(scope.values()), gives, condition, body.is_narrowed)
+        known = Defined(name, tuple(scope.values()), gives, condition, body.is_narrowed)
         return self._defined.setdefault(definition, known)
 
 
@@ -416,12 +386,3 @@ def _is_reciprocal(factor: Term) -> bool:
 def _signed(term: Term) -> tuple[str, Term]:
     coefficient, rest = split_coefficient(term)
     return ("-", mul(-coefficient, rest)) if coefficient < 0 else ("+", term)
-
-
-def _apart(binder: Term) -> tuple[Term, ...]:
-    """Its arguments, with the bound variable renamed if its own range has the same name in it."""
-    body, x, *outside = binder.args
-    if not any(x in part.free for part in outside):
-        return binder.args
-    renamed = fresh(x, body, *outside)
-    return substitute(body, {x: renamed}), renamed, *outside

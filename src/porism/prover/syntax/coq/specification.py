@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from porism.prover.syntax.coq import pieces as coq
 from porism.prover.syntax.coq.exporter import Exporter
 from porism.prover.syntax.coq.pieces import Piece
-from porism.prover.syntax.coq.types import Scope, Type, type_of
+from porism.prover.syntax.coq.types import Scope, Type, apart, binders_of, type_of
 from porism.prover.syntax.problem import Problem
 from porism.prover.terms.core import Term
 from porism.prover.terms.definitions import notions
@@ -41,9 +41,9 @@ class Specification:
             lines = self._some(parts[1:] + parts[:1], scope)
         else:
             premises = [self._premise(hypothesis, scope) for hypothesis in problem.hypotheses]
-            lines = [f"forall {exporter.binders(list(scope), scope)},"] if scope else []
+            lines = [f"forall {binders_of(exporter.names, list(scope), scope)},"] if scope else []
             lines += [f"{p.at(coq.ARROW - 1)} ->" for p in premises if p != coq.TRUTH]
-            lines += [exporter.sure(problem.statement, scope).text]
+            lines += [self._sure(problem.statement, scope).text]
         # An implication whose premise never holds is as empty as any other statement.
         conditions, conclusion = list(problem.hypotheses), problem.statement
         while conclusion.op == "implies":
@@ -65,16 +65,41 @@ class Specification:
         ]
         return "\n".join([_OPENING, *definitions, *self._statements])
 
+    def _sure(self, formula: Term, scope: Scope) -> Piece:
+        """A proposition that needs nothing, and implies that the formula is defined and true."""
+        exporter = self._exporter
+        match formula.op, formula.args:
+            case "and" | "or", parts:
+                join = coq.conjunction if formula.op == "and" else coq.disjunction
+                return join(*(self._sure(part, scope) for part in parts))
+            case "implies", (premise, conclusion):
+                unless_false = exporter.truth(premise, scope)
+                unless_false = coq.arrow(unless_false.condition, unless_false.bare)
+                return coq.arrow(unless_false, self._sure(conclusion, scope))
+            case "forall" | "exists", _:
+                body, x, domain = apart(formula)
+                inner, guard = exporter.bind(x, domain, scope)
+                whole = exporter.quantified(
+                    formula.op, x, guard.bare, self._sure(body, inner), inner
+                )
+                return coq.conjunction(
+                    coq.for_all(binders_of(exporter.names, [x], inner), guard.condition), whole
+                )
+        piece = exporter.truth(formula, scope)
+        return coq.conjunction(piece.condition, piece.bare)
+
     def _premise(self, hypothesis: Term, scope: Scope) -> Piece:
         """What follows in Coq wherever the hypothesis holds."""
         piece = self._exporter.truth(hypothesis, scope)
         return coq.arrow(piece.condition, piece.bare) if piece.is_narrowed else piece.bare
 
     def _some(self, formulas: Sequence[Term], scope: Scope) -> list[str]:
-        met = {formula: self._exporter.sure(formula, scope) for formula in formulas}
+        met = {formula: self._sure(formula, scope) for formula in formulas}
         met = {formula: piece for formula, piece in met.items() if piece != coq.TRUTH}
         variables = [x for x in scope if any(x in formula.free for formula in met)]
-        lines = [f"exists {self._exporter.binders(variables, scope)},"] if variables else []
+        lines = (
+            [f"exists {binders_of(self._exporter.names, variables, scope)},"] if variables else []
+        )
         *others, last = [piece.at(coq.AND - 1) for piece in met.values()] or ["True"]
         return [*lines, *(f"{other} /\\" for other in others), last]
 

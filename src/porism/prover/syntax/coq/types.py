@@ -1,10 +1,12 @@
 """Which variables are natural numbers in Coq, and which are real."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
+from porism.prover.syntax.coq.pieces import Names
 from porism.prover.terms.core import ONE, Sort, Term, arity
 from porism.prover.terms.logic import NATURALS, NATURALS0
-from porism.prover.terms.traversal import entry, fresh
+from porism.prover.terms.traversal import entry, fresh, substitute
 
 Type = tuple[str, ...]  # the types of the indices, then that of the value
 Scope = Mapping[Term, Type]
@@ -89,3 +91,32 @@ def _summands(term: Term) -> list[Term]:
     if term.op in ("add", "mul") or (term.op == "pow" and term.args[0].is_whole):
         return [x for part in term.args for x in _summands(part)]
     return [term.family if term.op == "apply" else term]
+
+
+@dataclass(frozen=True)
+class Defined:
+    """A definition that has been written."""
+
+    name: str
+    parameters: tuple[Type, ...]
+    gives: Type
+    condition: str | None  # the name of the proposition that says where it is defined
+    is_narrowed: bool
+
+
+def binders_of(names: Names, variables: Sequence[Term], scope: Scope) -> str:
+    groups: list[tuple[list[str], Type]] = []
+    for x in variables:
+        if not groups or groups[-1][1] != scope[x]:
+            groups.append(([], scope[x]))
+        groups[-1][0].append(names.of(x, x.name))
+    return " ".join(f"({' '.join(group)} : {' -> '.join(kind)})" for group, kind in groups)
+
+
+def apart(binder: Term) -> tuple[Term, ...]:
+    """Its arguments, with the bound variable renamed if its own range has the same name in it."""
+    body, x, *outside = binder.args
+    if not any(x in part.free for part in outside):
+        return binder.args
+    renamed = fresh(x, body, *outside)
+    return substitute(body, {x: renamed}), renamed, *outside
