@@ -53,7 +53,7 @@ def with_shapes(term: Term, members: Sequence[Term], declared: set[str] | None =
 def _refuse_a_power_for_a_transpose(part: Term) -> None:
     T = terms.variable("T")
     for term in subterms(part, inside=True) if T in part.free else ():
-        if term.op == "pow" and term.args[1] is T and has_matrices(term.args[0]):
+        if term.op == "pow" and T in term.args[1].free and has_matrices(term.args[0]):
             raise ValueError("is ^T a transpose or a power? Write A.T or Aᵀ, or give T a domain")
 
 

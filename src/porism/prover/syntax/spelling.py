@@ -97,14 +97,32 @@ class _Speller:
         return text
 
     def expression(self, closing: str) -> str:
+        sides, arrows = [self.side(closing)], []
+        while self.next in _ARROWS:
+            arrows.append(self.take())
+            sides.append(self.side(closing))
+        if len(arrows) > 1 and "⇒" in arrows:  # A logician nests them, and a paper chains them.
+            one, other = arrows[:2]
+            raise ValueError(
+                f"is a {one} b {other} c a chain? Write (a {one} b) and (b {other} c), "
+                "or put one arrow in brackets"
+            )
+        return f"{_ARROWS[arrows[0]]}({', '.join(sides)})" if arrows else sides[0]
+
+    def side(self, closing: str) -> str:
         items: list[str] = []
         wants_operand = True
-        while self.next not in ("", ",", *")]}⟩⌋⌉") and (wants_operand or self.next != closing):
-            if self.next in _ARROWS:
-                return f"{_ARROWS[self.take()]}({' '.join(items)}, {self.expression(closing)})"
-            if self.starts_operand(wants_operand):
+        while self.next not in ("", *",)]}⟩⌋⌉⇒⇔") and (wants_operand or self.next != closing):
+            if items[-1:] == ["**"] and self.next == "{":
+                items.append(self.group())
+                if self.next in ("!", ".") and items[-4:-3] != ["**"]:  # It is not raised, in n²!.
+                    items[-3:] = [self.suffixed(f"({' '.join(items[-3:])})")]
+                wants_operand = False
+            elif self.starts_operand(wants_operand):
                 is_spaced = self.rest[-1].is_spaced
-                operand = self.operand(is_exponent=items[-1:] == ["**"])
+                if items[-1:] == ["**"] and _is_number(self.next) and self.rest[-2].text == "!":
+                    raise ValueError(f"is it (a^{self.next})! or a^({self.next}!)? Write which")
+                operand = self.operand()
                 if not wants_operand:
                     self.require_plain_product(items, operand, is_spaced=is_spaced)
                 items += [operand] if wants_operand else ["*", operand]
@@ -140,10 +158,10 @@ class _Speller:
         if is_word or is_after_number or _is_number(right):
             raise ValueError(f"a sign is missing between {left} and {right}; write products with *")
 
-    def operand(self, *, is_exponent: bool = False) -> str:
+    def operand(self) -> str:
         token = self.take()
         if token in _FENCES:
-            text = self.fenced(token, braces_group=is_exponent)
+            text = self.fenced(token)
         elif token == "\\frac":
             text = f"({self.group()}/{self.group()})"
         elif token in ("√", "∛"):
@@ -154,6 +172,9 @@ class _Speller:
             raise ValueError(f"the number {token} starts with 0; write 1000 or 0.05, with no comma")
         else:
             text = token
+        return self.suffixed(text)
+
+    def suffixed(self, text: str) -> str:
         while self.next in ("!", "[", "."):
             if (sign := self.take()) == "!" and self.next == "!":
                 raise ValueError("is n!! a double factorial? If not, write factorial(n!)")
@@ -187,7 +208,7 @@ class _Speller:
             return f"log({self.argument(name)}, {'E' if name == 'log_e' else base[1] or base[2]})"
         if name in _BARE and self.next == "^":
             self.take()
-            exponent = self.operand(is_exponent=True)
+            exponent = self.group() if self.next == "{" else self.operand()
             if name not in _TRIGONOMETRIC or not re.fullmatch(r"\(?[2-9]\)?", exponent):
                 raise ValueError(f"{name}^... is ambiguous; write {name}(x)^2, or name the inverse")
             return f"({name}({self.argument(name)})**{exponent})"
