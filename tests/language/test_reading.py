@@ -98,3 +98,22 @@ def test_a_definition_takes_a_matrix_only_in_the_shape_of_its_parameter():
     for argument in (w * w.T, w, rows):
         with pytest.raises(ValueError, match="v in length has the shape"):
             length(rows, argument)
+
+
+def test_a_definition_may_multiply_matrices():
+    Definition, matrices, d = porism.language.Definition, porism.matrices, sympy.Symbol("d")
+    X, y = sympy.MatrixSymbol("X", n, d), sympy.MatrixSymbol("y", n, 1)
+    w, v = (sympy.MatrixSymbol(name, d, 1) for name in "wv")
+    loss = Definition("loss", w, matrices.norm(X * w - y) ** 2)
+    is_fit = Definition("is_fit", w, porism.language.Eq(X.T * X * w, X.T * y))
+    assert decide(loss(w) <= loss(v), assume=[is_fit(w)], timeout=60).verdict == "proved"
+    assert decide(loss(w) < loss(v), assume=[is_fit(w)], timeout=60).verdict == "refuted"
+    assert decide(loss(w) <= loss(v), timeout=60).verdict == "refuted"
+
+
+def test_a_definition_may_be_a_matrix_and_is_undefined_where_its_body_is():
+    A, B = NAMES["A"], NAMES["B"]
+    back = porism.language.Definition("back", A, porism.matrices.inverse(A.T * A) * A.T)
+    undoes = porism.language.Eq(back(B) * B, sympy.Identity(n))
+    assert decide(undoes, assume=[sympy.Q.invertible(B)], timeout=60).verdict == "proved"
+    assert decide(undoes, timeout=60).verdict == "refuted"

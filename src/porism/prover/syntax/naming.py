@@ -13,17 +13,20 @@ from porism.prover.syntax.objects import (
     Family,
     Indexed,
     Law,
+    Matrix,
     Node,
     Number,
     Truth,
     as_object,
     require,
 )
+from porism.prover.syntax.shaping import with_shapes
 from porism.prover.syntax.typesetting import typeset_definition
 from porism.prover.terms.core import Sort, Term, call
 from porism.prover.terms.definitions import Notion, notions
 from porism.prover.terms.functions import require_sort
 from porism.prover.terms.logic import REALS
+from porism.prover.terms.shapes import is_matrix
 from porism.prover.terms.traversal import subterms, unknowns
 
 
@@ -34,7 +37,7 @@ class Explained(NamedTuple):
 
 
 class Definition(sympy.Atom):  # type: ignore[misc]
-    """A number, relation, family or law that prints by its name and unfolds for all else.
+    """A number, relation, matrix, family or law that prints by its name and unfolds for all else.
 
     The symbols and families of the body that are not parameters are implicit, as in a paper. A
     parameter may be a pair (symbol, set), which says what it ranges over and restricts no use.
@@ -49,7 +52,7 @@ class Definition(sympy.Atom):  # type: ignore[misc]
     notion: Notion
     fingerprint: str  # sympy compares and sorts by it, and srepr shows it
     parameters: tuple[Any, ...]  # the implicit ones first
-    shown: Sequence[Any]
+    shown: Sequence[Any]  # the limits of a family's indices, or the shape of a matrix
 
     def __new__(
         cls,
@@ -78,7 +81,7 @@ class Definition(sympy.Atom):  # type: ignore[misc]
             explicit[pairs[0][0]] = sympy.Naturals0
             value = _Recursion.of(name, pairs[0][0], value, step)
         copier = Copier()
-        term = copier.read(value)
+        term = with_shapes(copier.read(value), copier.members)
         require_sort(term, term.sort)
         variables = {copier.read(x): x for x in explicit}
         implicit = [x for x in unknowns(term) if x not in variables]
@@ -89,7 +92,8 @@ class Definition(sympy.Atom):  # type: ignore[misc]
             for x in variables.values()
         )
         notion = Notion(name, term, tuple(variables), tuple(domains), len(implicit), latex, words)
-        return _rebuilt(notion, tuple(variables.values()), getattr(value, "shown", ()))
+        shown = value.shape if is_matrix(term) else getattr(value, "shown", ())
+        return _rebuilt(notion, tuple(variables.values()), shown)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return _rebuilt, (self.notion, self.parameters, self.shown)
@@ -112,7 +116,7 @@ class Definition(sympy.Atom):  # type: ignore[misc]
 
 def _rebuilt(notion: Notion, parameters: tuple[Any, ...], shown: Sequence[Any]) -> Definition:
     if notion.body.sort not in _USES:
-        raise TypeError(f"{notion.name} must be a number, a relation, a family or a law")
+        raise TypeError(f"{notion.name} must be a number, relation, matrix, family or law")
     definition: Definition = sympy.Atom.__new__(Definition)
     definition.notion, definition.parameters, definition.shown = notion, parameters, shown
     nodes = {node: at for at, node in enumerate(subterms(notion.term, inside=True))}
@@ -132,7 +136,9 @@ class _Recursion(Node):
     def of(cls, name: str, k: Any, first: Any, step: Callable[[Any], Any]) -> Any:
         is_family = isinstance(first, Indexed)
         previous = Family(f"{name}_prev", first.shown) if is_family else sympy.Dummy(f"{name}_prev")
-        if isinstance(first, Boolean | Law) and not isinstance(first, sympy.Symbol):
+        if isinstance(first, Boolean | Law | sympy.MatrixExpr) and not isinstance(
+            first, sympy.Symbol
+        ):
             raise TypeError(f"{name} recurs, so it must be a number or a family")
         if k in first.free_symbols:
             raise ValueError(f"the first value of {name} cannot depend on {k}, which is 0 there")
@@ -188,6 +194,14 @@ class LawUse(Use, Law):
     pass
 
 
+class MatrixUse(Use, Matrix):
+    @property
+    def shape(self) -> Any:
+        definition, *arguments = self.args
+        values = dict(zip(definition.parameters, arguments, strict=True))
+        return tuple(size.xreplace(values) for size in definition.shown)
+
+
 class FamilyUse(Use, Indexed):
     @property
     def shown(self) -> Sequence[Any]:
@@ -205,3 +219,4 @@ def definitions_in(*parts: Any) -> list[Explained]:
 
 
 _USES = {Sort.NUMBER: NumberUse, Sort.TRUTH: TruthUse, Sort.LAW: LawUse, Sort.FAMILY: FamilyUse}
+_USES |= {Sort.MATRIX: MatrixUse}
