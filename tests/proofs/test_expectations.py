@@ -39,11 +39,18 @@ TRUE = [
     (Eq(Variance(SampleMean(Y, n)), Variance(Y) / n), []),
     (Eq(P(Y > t) + P(Y <= t), 1), []),
     (P(Y > t + 1) <= P(Y >= t), []),
+    (Variance(Y) >= 0, []),
+    (Variance(Y / a + U) >= 0, [a > 0]),
+    (Eq(E(FiniteRV("T", dict.fromkeys((0, 1, 2), 1 / 3))), 1), []),
 ]
 FALSE = [
     (Eq(E(X**4), m**4 + 6 * m**2 * s**2 + s**4), []),
     (E(exp(t * Z**2)) > 0, []),
     (Eq(E(Z / a), 0), []),
+    (Variance(Y) > 0, []),
+    (Variance(Y / a) >= 0, []),
+    (Covariance(Y, U) >= 0, []),
+    (Eq(E((sympy.I * Y + sympy.I) ** 2), 0), []),
     (Eq(E(Y * U), E(Y) * E(U)), []),
     (Eq(E(Y * SampleMean(Y, n)), E(Y**2)), []),
     (P(Y >= t) <= P(Y > t), []),
@@ -205,3 +212,9 @@ def test_a_float_in_a_law_is_the_decimal_that_was_typed(x):
 def test_the_premise_of_an_implication_needs_a_law(gap, verdict):
     statement = sympy.Implies(Eq(E(Y**2), E(Y) ** 2 + gap), E(Y**2) > -2)
     assert decide(statement).verdict == verdict
+
+
+def test_masses_that_only_nearly_add_up_are_named():
+    rough = FiniteRV("F", {0: 0.1234567890123457, 1: 0.8765432109876544})
+    with pytest.raises(ValueError, match="probabilities of F miss 1 by"):
+        decide(E(rough) >= 0)

@@ -8,6 +8,8 @@ import sympy
 
 from porism.prover.syntax.reading import decimal
 
+MAX_DENOMINATOR = 10**6
+
 
 def law_of(x: Any) -> tuple[str, Sequence[Any]]:
     """The operator of the law, and its arguments."""
@@ -25,11 +27,27 @@ def law_of(x: Any) -> tuple[str, Sequence[Any]]:
     if isinstance(law, frv.SingleFiniteDistribution) and not law.is_symbolic:
         # In floats, the other mass of Bernoulli(0.8) would come to 0.19999999999999996.
         law = law.xreplace({x: sympy.Rational(decimal(x)) for x in law.atoms(sympy.Float)})
-        return "discrete", [sympy.sympify(part) for pair in law.dict.items() for part in pair]
+        masses = list(map(sympy.sympify, law.dict.values()))
+        outcomes = zip(map(sympy.sympify, law.dict), _adding_up(masses, x), strict=True)
+        return "discrete", [part for pair in outcomes for part in pair]
     raise ValueError(
         f"the law of {x} is not supported: laws are Gaussian or finite. "
         "For any other, use RandomSymbol and put its moments among the hypotheses"
     )
+
+
+def _adding_up(masses: list[Any], x: Any) -> list[Any]:
+    """Floats such as 1/3 are read as the fractions that they round, if only those add up to 1."""
+    if not all(mass.is_Rational for mass in masses) or sum(masses) == 1:
+        return masses
+    fractions = [mass.limit_denominator(MAX_DENOMINATOR) for mass in masses]
+    is_rounded = all(abs(a - b) < 1e-15 for a, b in zip(fractions, masses, strict=True))
+    if not is_rounded or sum(fractions) != 1:
+        raise ValueError(
+            f"as decimals, the probabilities of {x} miss 1 by {float(abs(sum(masses) - 1)):.2g}; "
+            "give them as fractions, such as sympy.Rational(1, 3)"
+        )
+    return fractions
 
 
 def presupposed(*parts: Any) -> list[Any]:

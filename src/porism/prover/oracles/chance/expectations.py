@@ -16,6 +16,7 @@ from porism.prover.oracles.chance.polynomials import Beyond, Polynomial, expande
 from porism.prover.oracles.chance.tails import tail_facts
 from porism.prover.terms.core import (
     BINDERS,
+    COMPLEX,
     HALF,
     ONE,
     RELATIONS,
@@ -31,7 +32,7 @@ from porism.prover.terms.core import (
 )
 from porism.prover.terms.definedness import defined, spelt_out
 from porism.prover.terms.functions import to_core
-from porism.prover.terms.logic import all_of, conjuncts, eq, le, lt
+from porism.prover.terms.logic import all_of, conjuncts, eq, implies, le, lt
 from porism.prover.terms.traversal import fresh, ordered, substitute
 
 MAX_OUTCOMES = 4096
@@ -83,6 +84,7 @@ class Expectations:
             case "expect" | "probability", (integrand,):
                 self._outcomes = 0
                 value = substitute(self._expect(integrand), {gaussian.DIVERGENT: UNDEFINED})
+                self._note_a_square(integrand, value)
                 return self._where_defined(integrand, value)
             case "sample_mean", _ if is_averaged:
                 return self._sample_mean(term)
@@ -97,6 +99,13 @@ class Expectations:
                     value = self._unknown(term, f"P(one of {count}: {indicator.args[0]})", 1)
                 return self._where_defined(indicator, value)
         return term
+
+    def _note_a_square(self, integrand: Term, value: Term) -> None:
+        """Once it is multiplied out, nothing shows that a variance is not negative."""
+        is_square = integrand.op == "pow" and (integrand.args[1] / 2).is_whole
+        is_open = value.op != "var" and not value.free.isdisjoint(self.unknowns.values())
+        if is_square and is_open and not (value.free & self._bound or integrand.ops & COMPLEX):
+            self.facts.append(implies(call("defined", value), le(0, value)))
 
     def _where_defined(self, integrand: Term, value: Term) -> Term:
         """E[X/a] is undefined at a = 0, even if X has mean 0."""
