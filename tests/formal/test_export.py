@@ -14,10 +14,11 @@ from porism.language import Definition, Eq, Family, ForAll, Sum, Table
 from porism.prover.oracles.evaluation import Evaluator, truth
 from porism.prover.oracles.values import Truth, fraction
 from porism.prover.syntax.coq.specification import Specification
-from porism.prover.syntax.problem import Problem, read_problem
+from porism.prover.syntax.problem import read_problem
 from porism.prover.terms.core import Term, call, family, number, variable
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import eq, lt, negate, span
+from porism.prover.terms.problems import Problem
 from porism.prover.terms.traversal import entry
 from porism.rates import BigO
 

@@ -13,10 +13,11 @@ import sympy
 from porism.checks.points import text_of
 from porism.checks.scope import Scope
 from porism.declare.premise import Premise
-from porism.prover.syntax.problem import complex_variables, read_problem
+from porism.prover.syntax.problem import read_problem
 from porism.prover.terms.core import COMPLEX, CONNECTIVES, Term
 from porism.prover.terms.definitions import unfolded
 from porism.prover.terms.functions import to_core
+from porism.prover.terms.problems import complex_variables
 from porism.prover.terms.traversal import subterms
 
 _COMPLEX_SET = re.compile(r"Complexes|ℂ|mathbb\{C|(\{|FiniteSet\()[^{}]*\bI\b")

@@ -9,10 +9,11 @@ from functools import lru_cache
 from typing import Any
 
 from porism.prover import Decision, Verdict
-from porism.prover.syntax.problem import Problem, is_complex_set, read_problem
+from porism.prover.syntax.problem import read_problem
 from porism.prover.terms.core import Term
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import conjuncts
+from porism.prover.terms.problems import Problem, is_complex_set
 from porism.prover.terms.shapes import has_matrices
 from porism.recheck import certificate
 from porism.recheck.kinds import NUMBER, Rejected

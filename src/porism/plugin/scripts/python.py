@@ -18,7 +18,7 @@ from porism.prover.terms.core import (
     split_coefficient,
     variable,
 )
-from porism.prover.terms.definedness import always_defined, is_finite
+from porism.prover.terms.definedness import is_finite, is_total
 from porism.prover.terms.definitions import Notion
 from porism.prover.terms.logic import implies
 from porism.prover.terms.shapes import grid, shape
@@ -136,7 +136,7 @@ class Writer:
         def alternative(part: Term, where: Sequence[Term]) -> str:
             """One that is undefined is not true, and leaves the question to the others."""
             text = self(part, where)
-            return text if always_defined(part) else f"holds(lambda: {text})"
+            return text if is_total(part) else f"holds(lambda: {text})"
 
         match formula.op, formula.args:
             case _ if formula in (TRUE, FALSE):

@@ -18,13 +18,14 @@ from porism.plugin.scripts.python import Writer
 from porism.prover.bridges.complexes import COMPLEXES
 from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.values import Truth, Undefined, Unknown, fraction
-from porism.prover.syntax.problem import Problem, read_problem
+from porism.prover.syntax.problem import read_problem
 from porism.prover.terms.core import ONE, TRUE, Term, number
 from porism.prover.terms.derivatives import expand_derivatives
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.gradients import without_gradients
 from porism.prover.terms.logic import for_all, implies
 from porism.prover.terms.meanings import membership
+from porism.prover.terms.problems import Problem
 from porism.prover.terms.shapes import explicit
 from porism.prover.terms.traversal import entry, fresh, substitute, unknowns
 

@@ -8,7 +8,7 @@ from porism.prover.kernel.findings import WAYS, reduced
 from porism.prover.kernel.questions import Instance, Question
 from porism.prover.kernel.theorems import Theorem, Unproved
 from porism.prover.oracles.chance.problems import NO_LAW
-from porism.prover.syntax.problem import Problem
+from porism.prover.terms.problems import Problem
 
 
 class Answer(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from time import process_time
 
+from porism.prover.bridges.from_z3 import point_of
 from porism.prover.kernel import arithmetic
 from porism.prover.kernel.questions import Instance, Point, Question
 from porism.prover.kernel.theorems import Theorem, Unproved
@@ -19,7 +20,7 @@ from porism.prover.search import direct
 from porism.prover.search.closing import closed_forms, value_of
 from porism.prover.search.strategy import new_prover
 from porism.prover.terms.core import FALSE, ONE, RELATIONS, TRUE, ZERO, Term
-from porism.prover.terms.definedness import always_defined, holds
+from porism.prover.terms.definedness import holds, is_total
 from porism.prover.terms.logic import all_of, conjuncts, negate
 from porism.prover.terms.traversal import free_variables, substitute, subterms
 
@@ -150,7 +151,7 @@ class Attempt:
         # Calculus needs a goal, so each transcendental fact is attacked from those before it.
         for position, fact in enumerate(formulas):
             if any(map(is_opaque, subterms(fact))):
-                rest = formulas[:position] + list(filter(always_defined, formulas[position + 1 :]))
+                rest = formulas[:position] + list(filter(is_total, formulas[position + 1 :]))
                 with suppress(Unproved):
                     denial = prover.prove(prover.no_facts.assuming(*rest), negate(fact), 2)
                     self.conflict = prover.only(direct.directly).prove(facts, FALSE, 0, denial)
@@ -224,6 +225,6 @@ def _model(attack: Attack, seconds: float) -> dict[Term, Term] | None:
     if direct.has_real_quantifier(whole):
         method = Method(level=-1, strategy="quantified")
     answer = facts.ask(FALSE, method, seconds)
-    model = answer.model() if answer.status == "sat" else None
+    model = point_of(answer) if answer.status == "sat" else None
     variables = free_variables(whole, *attack.goal.variables)
     return model if model is None else {x: model.get(x, ZERO) for x in variables}

@@ -6,8 +6,8 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from porism.prover.kernel.findings import Finding
-from porism.prover.syntax.problem import Problem
 from porism.prover.terms.core import Term
+from porism.prover.terms.problems import Problem
 
 # The problem that the kernel refuted, with values for its variables and for those of quantifiers.
 Counterexample = tuple[Problem, dict[Term, Term]]

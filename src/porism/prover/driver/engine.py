@@ -11,7 +11,7 @@ from porism.prover.oracles.chance.polynomials import Beyond
 from porism.prover.oracles.complex_parts import Unsupported
 from porism.prover.oracles.rates import Family
 from porism.prover.search import guesses
-from porism.prover.syntax.problem import Problem
+from porism.prover.terms.problems import Problem
 
 CPU_SHARE = 0.85
 

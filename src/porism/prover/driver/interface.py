@@ -12,9 +12,10 @@ from porism.prover.driver import memory
 from porism.prover.driver.decision import Decision, Outcome, Verdict
 from porism.prover.oracles.rates import Family, along, approach
 from porism.prover.syntax.from_sympy import Copier
-from porism.prover.syntax.problem import Problem, read_problem
+from porism.prover.syntax.problem import read_problem
 from porism.prover.syntax.rates import Asymptotic
 from porism.prover.syntax.typesetting import typeset_problem
+from porism.prover.terms.problems import Problem
 
 MAX_TIMEOUT = 86_400
 

@@ -14,7 +14,7 @@ from typing import Protocol
 
 from porism.prover.driver import worker
 from porism.prover.driver.decision import Outcome
-from porism.prover.syntax.problem import Problem
+from porism.prover.terms.problems import Problem
 
 
 class Shelf(Protocol):

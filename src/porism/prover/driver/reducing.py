@@ -9,7 +9,7 @@ from porism.prover.kernel.findings import WAYS
 from porism.prover.oracles import budget
 from porism.prover.oracles.rates import Family
 from porism.prover.search.reductions import Proposal, empty_bounds, in_vain, proposals
-from porism.prover.syntax.problem import Problem
+from porism.prover.terms.problems import Problem
 
 
 class Reducing:

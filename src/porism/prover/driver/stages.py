@@ -15,8 +15,8 @@ from porism.prover.driver.decision import Outcome
 from porism.prover.kernel.questions import Question
 from porism.prover.oracles import budget
 from porism.prover.refute.attack import Attack, Find
-from porism.prover.syntax.problem import Problem
 from porism.prover.terms.core import BINDERS
+from porism.prover.terms.problems import Problem
 
 Test = Callable[[Attempt], bool]
 

@@ -17,8 +17,8 @@ from porism.prover.kernel.questions import Instance
 from porism.prover.kernel.theorems import RULES, Step, Theorem, Unproved
 from porism.prover.oracles import budget
 from porism.prover.oracles.facts import Facts
-from porism.prover.syntax.problem import Problem
 from porism.prover.terms.core import Term
+from porism.prover.terms.problems import Problem
 
 for _module in pkgutil.iter_modules(kernel.__path__, f"{kernel.__name__}."):
     import_module(_module.name)  # A stored proof may name any rule.

@@ -6,8 +6,8 @@ from typing import Any, NoReturn, final
 from porism.prover.oracles import rates
 from porism.prover.oracles.chance import problems
 from porism.prover.oracles.reductions import Reduction
-from porism.prover.syntax.problem import Problem
 from porism.prover.terms.core import FALSE, TRUE
+from porism.prover.terms.problems import Problem
 
 WAYS: dict[str, Callable[..., Reduction]] = {
     way.__name__: way

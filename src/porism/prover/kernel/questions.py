@@ -15,7 +15,6 @@ from porism.prover.oracles.infinities import (
     may_be_infinite,
     names_infinity,
 )
-from porism.prover.syntax.problem import Problem, complex_variables
 from porism.prover.terms.core import (
     COMPLEX,
     CONNECTIVES,
@@ -34,6 +33,7 @@ from porism.prover.terms.definitions import unfolded
 from porism.prover.terms.derivatives import expand_derivatives
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import all_of, for_all, negate
+from porism.prover.terms.problems import Problem, complex_variables
 from porism.prover.terms.shapes import shape, space
 from porism.prover.terms.traversal import fresh, substitute, transform, unknowns
 

@@ -9,7 +9,6 @@ from functools import reduce
 from typing import NamedTuple
 
 from porism.prover.oracles.infinities import may_diverge
-from porism.prover.syntax.problem import is_complex_matrix, is_complex_set
 from porism.prover.terms.core import (
     CONNECTIVES,
     HALF,
@@ -30,6 +29,7 @@ from porism.prover.terms.derivatives import expand_derivatives
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import NATURALS, all_of, any_of, eq, exists, le, lt, ne, negate
 from porism.prover.terms.matrix_operators import PROPERTIES
+from porism.prover.terms.problems import is_complex_matrix, is_complex_set
 from porism.prover.terms.shapes import SIZED
 from porism.prover.terms.traversal import fresh, substitute, subterms, transform
 

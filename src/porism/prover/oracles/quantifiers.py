@@ -70,8 +70,8 @@ def _is_value_for(ev: Any, value: Term, x: Term) -> bool:
     if value.free or (value.sort, arity(value)) != (x.sort, arity(x)):
         return False
     indices = [fresh(f"i{place}") for place in range(arity(x))]
-    is_total = defined(entry(value, *indices)) is TRUE
-    return is_total and (not x.args or sides(ev, value) == sides(ev, x))
+    has_no_gaps = defined(entry(value, *indices)) is TRUE
+    return has_no_gaps and (not x.args or sides(ev, value) == sides(ev, x))
 
 
 def breakpoints(inside: Term, body: Term, x: Term, evaluator: Any) -> list[fmpq] | None:

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from porism.prover.oracles.reductions import Reduction
-from porism.prover.syntax.problem import Order, Problem
 from porism.prover.terms.core import CONNECTIVES, INFINITY, ONE, RELATIONS, Sort, Term, call
 from porism.prover.terms.definitions import unfolded
 from porism.prover.terms.logic import NATURALS, REALS, all_of, conjuncts, eq, span, there_is
+from porism.prover.terms.problems import Order, Problem
 from porism.prover.terms.traversal import free_variables, fresh, substitute, subterms, unknowns
 
 Family = tuple[tuple[Term, Term], ...]  # a value for each variable, in terms of one that grows

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from porism.prover.syntax.problem import Problem
+from porism.prover.terms.problems import Problem
 
 
 class Reduction(NamedTuple):

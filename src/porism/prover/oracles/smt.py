@@ -7,9 +7,9 @@ know is a free variable, and so is a quotient by zero. A model is a mere hint fo
 import itertools
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, Literal
@@ -27,7 +27,6 @@ from porism.prover.terms.core import (
     Term,
     add,
     call,
-    number,
     power,
 )
 from porism.prover.terms.logic import eq, le, lt
@@ -44,7 +43,8 @@ _OPERATORS = {"lt": "<", "le": "<=", "eq": "=", "ne": "distinct", "add": "+", "m
 @dataclass(frozen=True)
 class Answer:
     status: Literal["unsat", "sat", "unknown"]
-    model: Callable[[], dict[Term, Term]] = dict  # Reading it takes time, so it waits for a call.
+    solver: Any = None  # with a model, if there is one
+    unknowns: Mapping[str, Term] = field(default_factory=dict)
 
 
 class _Script:
@@ -202,7 +202,7 @@ def check(
         return Answer("unknown")
     if status == z3.unsat:
         return Answer("unsat")
-    return Answer("sat", lambda: _values(solver.model(), script.unknowns))
+    return Answer("sat", solver, script.unknowns)
 
 
 def _solver(strategy: Strategy, context: Any) -> Any:
@@ -215,15 +215,3 @@ def _solver(strategy: Strategy, context: Any) -> Any:
 def _tactic(strategy: Strategy, context: Any) -> Any:
     tactic = z3.Tactic("nra" if strategy == "quantified" else "qfnra-nlsat", context)
     return z3.With(tactic, shuffle_vars=True, seed=7) if strategy == "shuffled" else tactic
-
-
-def _values(model: Any, unknowns: dict[str, Term]) -> dict[Term, Term]:
-    values = {}
-    for declaration in (d for d in model.decls() if d.name() in unknowns):
-        x, value = unknowns[declaration.name()], model[declaration]
-        if z3.is_algebraic_value(value):
-            polynomial = (number(Fraction(c.as_string())) for c in value.poly())
-            values[x] = Term("algebraic", polynomial, value=Fraction(value.index() - 1))
-        elif z3.is_rational_value(value):
-            values[x] = number(Fraction(value.as_string()))
-    return values

@@ -6,7 +6,7 @@ from porism.prover.oracles import budget
 from porism.prover.refute.goals import CALCULUS, Goal, is_endless
 from porism.prover.refute.solving import linear_solution
 from porism.prover.terms.core import BINDERS, Term, absolute, add, call, exp, ite, mul, variable
-from porism.prover.terms.definedness import always_defined
+from porism.prover.terms.definedness import is_total
 from porism.prover.terms.definitions import unfolded
 from porism.prover.terms.logic import REALS, le
 from porism.prover.terms.shapes import has_matrices
@@ -126,9 +126,7 @@ def _family_solved(hypothesis: Term) -> Iterator[tuple[Term, Term]]:
         a, earlier = left.family, [n for n in subterms(right, inside=True) if n.name == left.name]
         if a not in right.free:
             # A family needs a value at every index.
-            padded = (
-                right if first is None or always_defined(right) else ite(le(first, t), right, 0)
-            )
+            padded = right if first is None or is_total(right) else ite(le(first, t), right, 0)
             yield a, call("table", substitute(padded, {t: t - shift} if shift else {}), t, REALS)
         elif first is not None and all(
             n.op == "apply" and _shift(n, t) == shift - 1 for n in earlier

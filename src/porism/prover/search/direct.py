@@ -3,6 +3,7 @@
 from contextlib import suppress
 from math import inf
 
+from porism.prover.bridges.from_z3 import point_of
 from porism.prover.kernel import arithmetic, logic
 from porism.prover.kernel.theorems import Theorem, Unproved, require
 from porism.prover.oracles import budget
@@ -122,7 +123,7 @@ def _settles(prover: Prover, facts: Facts, core: Term, method: Method) -> bool:
             return True
         if answer.status == "sat":
             prover.notes[question] = inf
-            prover.suspects.append(answer.model)
+            prover.suspects.append(lambda: point_of(answer))
     budget.check()
     prover.notes[keys[1]] = prover.patience
     return False

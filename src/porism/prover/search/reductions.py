@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from porism.prover.oracles.chance.problems import lowered
 from porism.prover.oracles.rates import Family, near_the_limit, order_of
-from porism.prover.syntax.problem import Problem
 from porism.prover.terms.core import (
     HALF,
     INFINITY,
@@ -20,6 +19,7 @@ from porism.prover.terms.core import (
     variable,
 )
 from porism.prover.terms.logic import le
+from porism.prover.terms.problems import Problem
 from porism.prover.terms.traversal import unknowns
 
 MAX_FAMILIES = 30

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 import sympy
 
@@ -17,68 +17,19 @@ from porism.prover.terms import core as terms
 from porism.prover.terms.core import Sort, Term, call
 from porism.prover.terms.definitions import notions
 from porism.prover.terms.functions import require_sort
-from porism.prover.terms.logic import COMPLEXES, NATURALS, NATURALS0, REALS, all_of, conjuncts, le
+from porism.prover.terms.logic import NATURALS, NATURALS0, REALS, conjuncts
+from porism.prover.terms.problems import (
+    MAX_SIZE,
+    Problem,
+    complex_variables,
+    is_complex_matrix,
+    is_complex_set,
+    values_in,
+)
 from porism.prover.terms.shapes import SIZED, has_matrices, is_matrix, space
-from porism.prover.terms.traversal import free_variables, fresh, substitute, subterms, unknowns
+from porism.prover.terms.traversal import free_variables, subterms, unknowns
 
-MAX_SIZE = 50_000
 _MEMBERSHIP = re.compile(r"\s*(?P<names>\w+(\s*,\s*\w+)*)(\s+in\b|\s*∈)(?P<domain>.+)", re.DOTALL)
-
-
-class Order(NamedTuple):
-    """What a rate says: for some value of `constant`, `bound` holds near the limit."""
-
-    constant: Term  # Nothing else in the problem has its name.
-    bound: Term
-    limit: dict[Term, Term]  # Each variable goes to oo, or to 0 from above.
-    parameters: tuple[Term, ...]  # all that the constant may depend on
-    comparisons: list[tuple[Term, Term]]  # none, unless it is an O, Ω or Θ
-
-
-@dataclass(frozen=True)
-class Problem:
-    """A statement and its hypotheses as written."""
-
-    statement: Term
-    domains: tuple[Term, ...]  # a `member` for each, and none for a random variable
-    assumptions: tuple[Term, ...]
-    laws: tuple[Term, ...] = ()  # a `drawn` for each random variable
-    doubt: str = ""  # why sympy may have changed the statement before Porism saw it
-
-    @property
-    def hypotheses(self) -> tuple[Term, ...]:
-        return self.laws + self.domains + self.assumptions
-
-    @property
-    def has_matrices(self) -> bool:
-        return has_matrices(self.statement, *self.assumptions)
-
-    @property
-    def functions(self) -> dict[str, int]:
-        """The undefined functions, each with its number of arguments."""
-        variables = unknowns(self.statement, *self.hypotheses)
-        return {x.name: int(x.value) for x in variables if x.op == "family"}
-
-    @property
-    def law_of(self) -> dict[Term, Term]:
-        return {drawn.args[0]: drawn.args[1] for drawn in self.laws}
-
-    @property
-    def order(self) -> Order | None:
-        if self.statement.op != "rate":
-            return None
-        body, old, *scope = self.statement.args
-        constant = fresh(old, self.statement, *self.hypotheses)
-        pairs = comparisons(body.name, *body.args) if body.op == "order" else []
-        bounds = (le(call("abs", f), constant * call("abs", g)) for f, g in pairs)
-        bound = all_of(*bounds) if pairs else substitute(body, {old: constant})
-        limit = {part.args[0]: part.args[1] for part in scope if part.op == "tends"}
-        return Order(constant, bound, limit, tuple(scope[len(limit) :]), pairs)
-
-
-def comparisons(letter: str, f: Any, g: Any) -> list[tuple[Any, Any]]:
-    """Pairs of which the first is, in size, at most a constant times the second."""
-    return {"O": [(f, g)], "Omega": [(g, f)], "Theta": [(f, g), (g, f)]}[letter]
 
 
 def read_problem(statement: Any, domains: Mapping[Any, Any] | None, assume: Any) -> Problem:
@@ -195,10 +146,6 @@ def _with_matrices(declared: Sequence[Term], parts: Sequence[Term]) -> list[Term
     return [*own, *(member for member in members if not is_matrix(member.args[0]))]
 
 
-def is_complex_matrix(member: Term) -> bool:
-    return member.op == "member" and member.args[1].op == "matrices" and bool(member.args[1].name)
-
-
 def sizes_in(*parts: Term) -> list[Term]:
     """The numbers of rows and of columns, but for those that a binder varies."""
     free = set(unknowns(*parts))
@@ -218,15 +165,6 @@ def _with_random_variables(problem: Problem) -> Problem:
             raise ValueError(f"the law of {x} is fixed, so a hypothesis cannot restrict {x}")
     domains = tuple(member for member in problem.domains if member not in own)
     return replace(problem, domains=domains, assumptions=assumptions)
-
-
-def values_in(term: Term, laws: Mapping[Term, Term]) -> set[Term]:
-    """The random variables and means that occur outside every expectation and probability."""
-    if term in laws or term.op == "sample_mean":
-        return {term}
-    if term.op in ("expect", "probability", "any"):
-        return set()
-    return set().union(*(values_in(arg, laws) for arg in term.args))
 
 
 def _doubt(statement: Term) -> str:
@@ -250,11 +188,6 @@ def _looks_cancelled(term: Term) -> bool:
     return [arg.op for arg in term.args] == ["identity"] and not is_matrix(term)
 
 
-def complex_variables(members: Sequence[Term]) -> list[Term]:
-    real = {member.args[0] for member in members if not is_complex_set(member.args[1])}
-    return [x for x in dict.fromkeys(member.args[0] for member in members) if x not in real]
-
-
 def _check_names(members: list[Term], parts: list[Term]) -> None:
     for x, domain in (member.args for member in members):
         if not is_complex_set(domain) and domain.free & {*complex_variables(members)}:
@@ -275,11 +208,6 @@ def require_small(*items: Any) -> None:
     size = max((tree_size(x) for x in items if isinstance(x, sympy.Basic)), default=0)
     if size > MAX_SIZE:
         raise ValueError(f"an expression has {size} nodes; the limit is {MAX_SIZE}")
-
-
-def is_complex_set(domain: Term) -> bool:
-    parts = domain.args if domain.op in ("union", "intersection", "complement") else ()
-    return domain is COMPLEXES or "I" in domain.ops or any(map(is_complex_set, parts))
 
 
 def _name(key: Any, copier: Copier) -> str:

@@ -8,11 +8,11 @@ from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
 from porism.prover.syntax.from_sympy import Copier, unsupported
-from porism.prover.syntax.problem import comparisons
 from porism.prover.syntax.substitution import put, symbols_in
 from porism.prover.syntax.typesetting import typeset_object
 from porism.prover.terms.core import Term, call
 from porism.prover.terms.logic import REALS
+from porism.prover.terms.problems import comparisons
 from porism.prover.terms.traversal import fresh
 
 _POINTS = (sympy.oo, sympy.S.Zero)

@@ -7,12 +7,12 @@ from typing import Any
 
 from porism.prover.syntax.from_sympy import Copier
 from porism.prover.syntax.latex import confined, has_sizes, tex
-from porism.prover.syntax.problem import Problem
 from porism.prover.syntax.shaping import with_shapes
 from porism.prover.terms import core as terms
 from porism.prover.terms.core import Sort, Term, call
 from porism.prover.terms.definitions import Notion
 from porism.prover.terms.logic import INTEGERS, NATURALS, NATURALS0, REALS
+from porism.prover.terms.problems import Problem
 from porism.prover.terms.traversal import fresh, substitute, subterms, transform, unknowns
 
 _LEAST = {INTEGERS: -inf, NATURALS0: 0, NATURALS: 1}

@@ -16,7 +16,6 @@ from porism.prover.terms.core import (
     CONNECTIVES,
     INFINITY,
     MINUS_INFINITY,
-    QUANTIFIERS,
     TRUE,
     Sort,
     Term,
@@ -47,10 +46,9 @@ def holds(formula: Term) -> Term:
         case ("same", _) | ("not", (Term(op="same"),)):
             return formula
         case "use", _:
-            return _through(formula, holds, "holds") if _is_partial(formula) else formula
+            return formula if is_total(formula) else _through(formula, holds, "holds")
         case "not", (Term(op="use") as use,):
-            is_partial = _is_partial(use)
-            return _through(use, lambda f: holds(negate(f)), "fails") if is_partial else formula
+            return formula if is_total(use) else _through(use, lambda f: holds(negate(f)), "fails")
         case "not", (Term(op="defined", args=(term,)),):
             return negate(defined(term))
         case "not", (predicate,):
@@ -64,7 +62,7 @@ def defined(term: Term) -> Term:
     match term.op, term.args:
         case "ite", (condition, then, otherwise):
             yes, no = holds(condition), holds(negate(condition))
-            if _is_total(condition) and defined(then) is defined(otherwise) is TRUE:
+            if is_total(condition) and defined(then) is defined(otherwise) is TRUE:
                 return TRUE
             return any_of(all_of(yes, defined(then)), all_of(no, defined(otherwise)))
         case "interval" | "range", ends:
@@ -82,7 +80,7 @@ def defined(term: Term) -> Term:
         case "grad", (_, point):
             return all_of(defined(point), call("defined", term))
         case "use", _:
-            return _through(term, defined, "defined") if _is_partial(term) else TRUE
+            return TRUE if is_total(term) else _through(term, defined, "defined")
         case "at", (indexed, *indices):
             return _entry_defined(term, indexed, indices)
         case "recur", (_, _, k, first, n):
@@ -100,16 +98,6 @@ def own_condition(term: Term) -> Term:
     return needs(*term.args) if needs else call("defined", term)
 
 
-def always_defined(formula: Term) -> bool:
-    if formula.op in CONNECTIVES:
-        return all(map(always_defined, formula.args))
-    if formula.op in QUANTIFIERS:
-        return always_defined(formula.args[0]) and _is_total(formula.args[2])
-    if formula.op == "use":
-        return not _is_partial(formula)
-    return formula.op in ("defined", "same") or all(defined(arg) is TRUE for arg in formula.args)
-
-
 @lru_cache(maxsize=20_000)
 def spelt_out(formula: Term) -> Term:
     """The same formula, with a quantifier for each "this finite sum or product is defined"."""
@@ -120,7 +108,7 @@ def spelt_out(formula: Term) -> Term:
                 return _on_range(*whole.args)
             case "and" | "or", parts:
                 return (all_of if node.op == "and" else any_of)(*parts)
-            case "forall" | "exists", (body, x, domain) if _is_total(domain):
+            case "forall" | "exists", (body, x, domain) if is_total(domain):
                 return (for_all if node.op == "forall" else there_is)(body, x, domain)
             case "not", (inner,):
                 return negate(inner)
@@ -143,39 +131,35 @@ def _before(recursion: Term, k: Term) -> dict[Term, Term]:
 
 
 def _entry_defined(term: Term, indexed: Term, indices: list[Term]) -> Term:
-    if _is_total(indexed) and all(map(_is_total, indices)):
+    if is_total(indexed) and all(map(is_total, indices)):
         return TRUE
     return spelt_out(defined(unfold(term))) if indexed.op == "use" else call("defined", term)
 
 
 @lru_cache(maxsize=20_000)
-def _is_total(term: Term) -> bool:
+def is_total(term: Term) -> bool:
     """Whether the term, of any sort, plainly has a value everywhere."""
     match term.op, term.args:
         case "table", (body, *_):
-            return _is_total(body)
+            return is_total(body)
         case "recur", (step, _, _, first, n):
-            return all(map(_is_total, (step, first, n)))
+            return all(map(is_total, (step, first, n)))
         case "use", (definition, *arguments):
-            return all(map(_is_total, (definition.args[0], *arguments)))
+            return all(map(is_total, (definition.args[0], *arguments)))
         case op, parts if op in CONNECTIVES:
-            return all(map(_is_total, parts))
+            return all(map(is_total, parts))
         case "forall" | "exists", (body, _, domain):
-            return _is_total(body) and _is_total(domain)
+            return is_total(body) and is_total(domain)
     if term.sort is Sort.TRUTH:
-        return term.op in ("defined", "same") or all(map(_is_total, term.args))
+        return term.op in ("defined", "same") or all(map(is_total, term.args))
     return spelt_out(defined(term)) is TRUE
-
-
-def _is_partial(term: Term) -> bool:
-    return not _is_total(term)
 
 
 def _through(use: Term, condition: Callable[[Term], Term], suffix: str) -> Term:
     """A condition on what a use unfolds to, as the use of a definition made for that."""
     notion, arguments = Notion.of(use.args[0]), use.args[1:]
     pairs = zip(notion.parameters, arguments, strict=True)
-    partial = {x: argument for x, argument in pairs if _is_partial(argument)}
+    partial = {x: argument for x, argument in pairs if not is_total(argument)}
     if not all(_always_reads(notion.body, x) for x in partial):
         return spelt_out(condition(unfold(use)))
     body = spelt_out(condition(notion.body))

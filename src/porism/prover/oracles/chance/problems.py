@@ -5,9 +5,9 @@ from dataclasses import replace
 from porism.prover.oracles.chance.expectations import Expectations, law_on, needs, outcomes_of
 from porism.prover.oracles.chance.polynomials import Beyond
 from porism.prover.oracles.reductions import Reduction
-from porism.prover.syntax.problem import MAX_SIZE, Problem, values_in
 from porism.prover.terms.core import COMPLEX, TRUE, Term, add, call, mul, number, variable
 from porism.prover.terms.logic import REALS, all_of, any_of, eq, exists, integer, le, lt
+from porism.prover.terms.problems import MAX_SIZE, Problem, values_in
 from porism.prover.terms.traversal import free_variables, substitute, subterms, transform
 
 NO_LAW = "the statement follows, but no law that meets the hypotheses was found"

@@ -7,9 +7,9 @@ from porism.prover.syntax.coq import pieces as coq
 from porism.prover.syntax.coq.exporter import Exporter
 from porism.prover.syntax.coq.pieces import Piece
 from porism.prover.syntax.coq.types import Scope, Type, apart, binders_of, type_of
-from porism.prover.syntax.problem import Problem
 from porism.prover.terms.core import Term
 from porism.prover.terms.definitions import notions
+from porism.prover.terms.problems import Problem
 from porism.prover.terms.traversal import unknowns
 
 _OPENING = """\
