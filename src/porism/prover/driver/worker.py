@@ -7,6 +7,7 @@ main module. It is reused until it has to be killed.
 import atexit
 import contextlib
 import faulthandler
+import gc
 import os
 import pickle
 import queue
@@ -138,6 +139,7 @@ def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Native libraries print their complaints to stdout.
     import_module(ENGINE)
+    _set_aside()
     _limit_memory()
     threading.Thread(target=_watch, args=[os.getppid()], daemon=True).start()
     sys.setrecursionlimit(4000)
@@ -151,7 +153,14 @@ def serve() -> None:
             outcome = import_module(engine).settle(problem, timeout, *more)
             faulthandler.cancel_dump_traceback_later()
             _send(replies, outcome)
+            _set_aside()
     os._exit(0)
+
+
+def _set_aside() -> None:
+    """A search for cycles among all that earlier problems left would use up a tactic's share."""
+    gc.collect()
+    gc.freeze()
 
 
 def _watch(parent: int) -> None:

@@ -26,16 +26,16 @@ def ordered(terms: Iterable[Term]) -> list[Term]:
 
 def subterms(*terms: Term, inside: bool = False) -> list[Term]:
     """Each distinct subterm, inner ones first. `inside` enters binders and definitions too."""
-    found: dict[int, Term] = {}
+    return list(_gathered(terms, inside, {}).values())
 
-    def visit(terms: tuple[Term, ...]) -> None:
-        for term in terms:
-            if id(term) not in found:
-                visit(term.args if inside else term.outside)
-                found[id(term)] = term
 
-    visit(terms)
-    return list(found.values())
+def _gathered(terms: Iterable[Term], inside: bool, found: dict[int, Term]) -> dict[int, Term]:
+    for term in terms:
+        if id(term) not in found:
+            if term.args:
+                _gathered(term.args if inside else term.outside, inside, found)
+            found[id(term)] = term
+    return found
 
 
 def unknowns(*terms: Term) -> list[Term]:

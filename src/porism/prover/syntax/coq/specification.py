@@ -1,5 +1,6 @@
 """A file of statements: the definitions that they use, then each with its instance."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 
@@ -17,12 +18,13 @@ From Coq Require Import Arith Reals.
 From Porism Require Import Prelude.
 Local Open Scope R_scope.
 """
+_NAME = re.compile(r"[\w']+")
 
 
 class Specification:
     def __init__(self) -> None:
         self._exporter = Exporter()
-        self._statements: list[str] = []
+        self._statements: dict[str, str] = {}  # by name
 
     def state(self, name: str, problem: Problem, *, exists: bool = False) -> tuple[str, str]:
         """Add a statement. Returns its name, and that of the proposition that it is not vacuous.
@@ -52,18 +54,21 @@ class Specification:
 
         holds = exporter.names.of(("holds", name), name)
         instance = exporter.names.of(("instance", name), f"{name}_instance")
-        self._statements += [
-            _definition(f"{holds} : Prop", lines),
-            _definition(f"{instance} : Prop", self._some(conditions, scope)),
-        ]
+        self._statements |= {
+            holds: _definition(f"{holds} : Prop", lines),
+            instance: _definition(f"{instance} : Prop", self._some(conditions, scope)),
+        }
         return holds, instance
 
-    def text(self) -> str:
-        definitions = [
-            _definition(f"{name} {binders}".strip(), [body])
-            for name, binders, body in self._exporter.definitions
-        ]
-        return "\n".join([_OPENING, *definitions, *self._statements])
+    def text(self, *names: str) -> str:
+        """The whole file or, given names, those statements with the definitions that they use."""
+        parts = [self._statements[name] for name in names or self._statements]
+        used = set(_NAME.findall(" ".join(parts)))
+        for name, binders, body in reversed(self._exporter.definitions):
+            if name in used or not names:
+                used.update(_NAME.findall(body))
+                parts.insert(0, _definition(f"{name} {binders}".strip(), [body]))
+        return "\n".join([_OPENING, *parts])
 
     def _sure(self, formula: Term, scope: Scope) -> Piece:
         """A proposition that needs nothing, and implies that the formula is defined and true."""
