@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from porism.checks.calculation import Calculation
-from porism.plugin.scripts.quoting import checking
+from porism.plugin.scripts.checkers import checking
 from tests.recheck.examples import EXAMPLES, example
 
 PERSONAL = """

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -16,6 +17,7 @@ from porism.formal import project
 HOW_TO_GET_COQ = "Get it with `apt install coq`, `brew install coq` or `opam install coq`"
 SOURCES = "formal"
 SHOWN_LINES = 25
+ADMISSIONS = {"Admitted", "Axiom", "Axioms", "Conjecture", "Conjectures", "Parameter", "Parameters"}
 
 
 @dataclass(frozen=True)
@@ -38,17 +40,21 @@ def unfinished(proof: Path) -> str:
     """Why this is plainly no proof, as far as one can tell without Coq."""
     files = [proof]
     for file in files:  # which grows by the files beside it that these require
-        if found := re.search(r"\b(Admitted|Axioms?|Conjectures?|Parameters?)\b", _code(file)):
-            return f"{'it' if file == proof else file.name} says {found[0]}"
-        required = " ".join(re.findall(r"\bRequire\b(.*?)\.(?:\s|$)", _code(file), re.DOTALL))
-        named = (proof.with_name(f"{name}.v") for name in re.findall(r"[\w']+", required))
-        files += [other for other in named if other.is_file() and other not in files]
-    absent = [name for name in ("holds", "instance") if not re.search(rf"\b{name}\b", _code(proof))]
-    return f"it has no theorem named {absent[0]}" if absent else ""
+        words, required = _scanned(file.read_text("utf-8-sig"))
+        if found := words & ADMISSIONS:
+            return f"{'it' if file == proof else file.name} says {min(found)}"
+        named = (proof.with_name(f"{name}.v") for name in required)
+        files += [other for other in named if other not in files and other.is_file()]
+    absent = {"holds", "instance"} - _scanned(proof.read_text("utf-8-sig"))[0]
+    return f"it has no theorem named {min(absent)}" if absent else ""
 
 
-def _code(file: Path) -> str:
-    return re.sub(r"\(\*.*?\*\)", " ", file.read_text("utf-8-sig"), flags=re.DOTALL)
+@lru_cache(maxsize=256)  # a paper's proofs share their lemmas
+def _scanned(text: str) -> tuple[set[str], list[str]]:
+    """The words outside comments, and the names that the text requires."""
+    code = re.sub(r"\(\*.*?\*\)", " ", text, flags=re.DOTALL)
+    required = " ".join(re.findall(r"\bRequire\b(.*?)\.(?:\s|$)", code, re.DOTALL))
+    return set(re.findall(r"\w+", code)), re.findall(r"[\w']+", required)
 
 
 def fingerprint(files: Mapping[str, str], gate: str, compiler: Path) -> str:

@@ -101,6 +101,11 @@ class Paper:
     def statements(self) -> str:
         return WRITTEN_BY_PORISM + self._specification.text()
 
+    def statement_of(self, claim: Declaration) -> str:
+        """The part of `statements` that one claim needs; nothing if it was refused."""
+        names = self._names.get(claim)
+        return self._specification.text(names["holds"], names["instance"]) if names else ""
+
     def empty_proof(self, claim: Declaration) -> str:
         return _EMPTY_PROOF.format_map(self._names[claim])
 
@@ -130,13 +135,6 @@ class Paper:
             proofs="\n".join(map(_PROOF.format_map, claims)),
             used=", ".join(f"{names['module']}_proof" for names in claims),
         )
-
-
-def statement_of(claim: Declaration) -> str:
-    """The claim alone, with the definitions that it uses."""
-    specification = Specification()
-    _state(claim, specification)
-    return specification.text()
 
 
 def _state(claim: Declaration, specification: Specification) -> tuple[str, str]:

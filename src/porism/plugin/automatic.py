@@ -49,8 +49,9 @@ class CoqProof(AutomaticCase):
     description = "Coq checks the proof beside the claim against the exported statement."
 
     def examine(self, trial: Trial, result: CaseResult) -> None:
-        result.coq = coq.statement(self.porism_claim)
-        trial.evidence.append(coq.evidence(self, self.porism_claim))
+        papers = coq.papers_for(claim := self.porism_claim, self.session)
+        result.coq = papers[0].statement_of(claim)
+        trial.evidence.append(coq.evidence(self, claim, papers))
 
 
 def cases_for(claim: Declaration, parent: pytest.Collector) -> list[AutomaticCase]:

@@ -20,19 +20,11 @@ def has_proof(claim: Declaration) -> bool:
     return project.proof_path(claim).is_file()
 
 
-def statement(claim: Declaration) -> str:
-    """The claim in Coq, or nothing; its case then says why."""
-    try:
-        return project.statement_of(claim)
-    except ValueError:
-        return ""
-
-
-def evidence(item: pytest.Item, claim: Declaration) -> Evidence:
-    paper, *others = papers_for(claim, item.session)
+def evidence(item: pytest.Item, claim: Declaration, papers: list[project.Paper]) -> Evidence:
+    paper = papers[0]
     if claim.id in paper.refusals:
         return _gap(f"it cannot be stated in Coq: {paper.refusals[claim.id]}")
-    files = project.project(each.files() for each in (paper, *others))
+    files = _files(*papers)
     run = run_of(item.config).directory
     gate.lay_out(files, paper.key, run)  # the report carries them even if nothing checks them here
     if (compiler := gate.coq()) is None:
@@ -92,6 +84,11 @@ def papers_for(claim: Declaration, session: pytest.Session) -> list[project.Pape
 def _exported(*claims: Declaration) -> project.Paper:
     """Each gate of a paper needs the statements of all."""
     return project.Paper(claims)
+
+
+@lru_cache(maxsize=8)
+def _files(*papers: project.Paper) -> dict[str, str]:
+    return project.project(paper.files() for paper in papers)
 
 
 def _beside(claim: Declaration, session: pytest.Session) -> Iterator[Declaration]:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from porism.files import keep_out_of_git
 from porism.formal import gate
 from porism.ledger.records import Ledger
 from porism.plugin.anonymity import anonymous
-from porism.plugin.options import DEFAULT_SEED, home_of, run_of
+from porism.plugin.options import DEFAULT_SEED, home_of, run_of, shelf_of
 from porism.plugin.privacy import private
 from porism.plugin.scripts import scripts
 from porism.report.appendix import appendix_files
@@ -24,13 +25,15 @@ def deliver(config: pytest.Config, ledger: Ledger, certificates: Mapping[str, st
     directory, home = destination(config, ledger), home_of(config)
     canonical = ledger.profile == "quick" and ledger.seed == DEFAULT_SEED
     badges = ledger.whole and (canonical or directory != (home / "reports").resolve())
-    standalone = scripts(public, certificates, run_of(config).directory)
-    attachments = _attachments(config, public)
-
-    def write(to: Path) -> None:
-        publish(
-            public, certificates, to, badges=badges, scripts=standalone, attachments=attachments
-        )
+    write = partial(
+        publish,
+        public,
+        certificates,
+        badges=badges,
+        scripts=scripts(public, certificates, run_of(config).directory),
+        attachments=_attachments(config, public),
+        formulas=shelf_of(config, "formulas"),
+    )
 
     try:
         with warnings.catch_warnings(record=True, action="default") as caught:

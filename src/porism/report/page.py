@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from porism.files import Shelf
 from porism.ledger.records import Ledger
 from porism.report import (
     counterexample,
@@ -27,8 +28,10 @@ class Page(NamedTuple):
     warnings: list[str]
 
 
-def render(ledger: Ledger, scripts: Mapping[str, str] | None = None) -> Page:
-    typesetters = Typesetters(ledger)
+def render(
+    ledger: Ledger, scripts: Mapping[str, str] | None = None, formulas: Shelf | None = None
+) -> Page:
+    typesetters = Typesetters(ledger, formulas)
     used_by: dict[str, list[str]] = {}
     for claim in ledger.claims:
         for premise in claim.uses:
@@ -55,6 +58,7 @@ def render(ledger: Ledger, scripts: Mapping[str, str] | None = None) -> Page:
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+    typesetters.formulas.keep()
     return Page(html, typesetters.warnings())
 
 

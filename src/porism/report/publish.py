@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Mapping
 from pathlib import Path
 
+from porism.files import Shelf
 from porism.ledger.records import Ledger
 from porism.ledger.storage import encode
 from porism.report.badges import badge_files
@@ -27,14 +28,15 @@ def publish(
     badges: bool,
     scripts: Mapping[str, str] | None = None,
     attachments: Mapping[str, str] | None = None,
+    formulas: Shelf | None = None,
 ) -> None:
     """Write the report. If that raises `OSError`, the last report is still there, whole.
 
     `scripts` confirm counterexamples, and go by claim id. `attachments` go by their path in the
-    report, such as `formal/check`.
+    report, such as `formal/check`. `formulas` keeps typeset formulas for the next report.
     """
     scripts = scripts or {}
-    page = render(ledger, scripts)
+    page = render(ledger, scripts, formulas)
     files = {f"certificates/{name}": text for name, text in certificates.items()}
     files |= {f"counterexamples/{id}.py": text for id, text in scripts.items()}
     files |= attachments or {}

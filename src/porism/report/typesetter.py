@@ -8,9 +8,10 @@ from typing import Self
 
 from markupsafe import Markup, escape
 
+from porism.files import Shelf
 from porism.ledger.records import Ledger
 from porism.report.math.latex import Untypesettable
-from porism.report.math.mathml import typeset
+from porism.report.math.memory import Formulas
 from porism.report.math.prose import Span, spans
 from porism.report.notions import Notions
 
@@ -20,6 +21,7 @@ class Typesetter:
     """Sets the text of one claim or paper, and keeps a list of what it had to show as source."""
 
     macros: Mapping[str, str]
+    formulas: Formulas = field(default_factory=Formulas)
     failures: dict[str, str] = field(default_factory=dict)  # LaTeX -> why
     notions: Notions = field(default_factory=Notions)
 
@@ -28,7 +30,7 @@ class Typesetter:
 
     def math(self, latex: str, *, display: bool = False) -> Markup:
         try:
-            markup = self._linked(latex, display) or typeset(latex, self.macros, display=display)
+            markup = self._linked(latex, display)
         except Untypesettable as error:
             self.failures[latex] = str(error)
             source = Markup('<code class="untypeset" title="Not typeset: {}">{}</code>')
@@ -42,11 +44,11 @@ class Typesetter:
         parts = filter(None, map(str.strip, re.split(r"\n\s*\n", prose)))
         return Markup().join(Markup("<p>{}</p>").format(self.line(part)) for part in parts)
 
-    def _linked(self, latex: str, display: bool) -> Markup | None:
+    def _linked(self, latex: str, display: bool) -> Markup:
         marked, links = self.notions.marked(latex)
         with suppress(Untypesettable):  # a mark may stand where a macro allows none
-            return typeset(marked, self.macros, display=display, links=links)
-        return None
+            return self.formulas.typeset(marked, self.macros, display, links)
+        return self.formulas.typeset(latex, self.macros, display)
 
     def _span(self, span: Span) -> Markup:
         if span.kind == "text":
@@ -63,11 +65,13 @@ class Typesetter:
 class Typesetters(dict[str, Typesetter]):
     """One for each claim or paper, by id: it has the paper's macros and takes the blame."""
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, shelf: Shelf | None = None) -> None:
         self.macros = {paper.key: paper.macros for paper in ledger.papers}
+        self.formulas = Formulas(shelf, " ".join(self.macros))
 
     def __missing__(self, owner: str) -> Typesetter:
-        return self.setdefault(owner, Typesetter(self.macros.get(owner.partition(".")[0], {})))
+        macros = self.macros.get(owner.partition(".")[0], {})
+        return self.setdefault(owner, Typesetter(macros, self.formulas))
 
     def warnings(self) -> list[str]:
         return [

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from porism.ledger.records import Ledger
+from porism.plugin.scripts.checkers import checking
 from porism.plugin.scripts.keeper import kept
 from porism.report.counterexample import counterexample_of, paragraph
 from porism.report.standing import chapters
@@ -20,8 +21,6 @@ def scripts(ledger: Ledger, certificates: Mapping[str, str], run_directory: Path
         body = kept(claim.id, example.item, run_directory)
         names = dict.fromkeys(filter(None, (item.certificate for item in example.case.evidence)))
         if body is None and names:
-            from porism.plugin.scripts.quoting import checking  # It loads sympy.
-
             texts = [certificates[name] for name in names]  # Their checkers have accepted them.
             body = next(checking(texts, example.item.summary()).texts())
         if body is not None:

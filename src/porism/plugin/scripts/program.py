@@ -9,9 +9,8 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
+from importlib.metadata import version
 from importlib.resources import files
-
-import sympy
 
 from porism.files import Shelf
 
@@ -124,19 +123,18 @@ def _preamble(body: str, helpers: Mapping[str, str], number_type: str) -> str:
 
 def _confirms(text: str, confirmed: Shelf | None) -> bool:
     """sympy may fail or hang where the prover did not."""
-    key = sha256(f"{sympy.__version__} {text}".encode()).hexdigest()
-    if confirmed is not None and confirmed.get(key) == "true":
-        return True
+    key = sha256(f"{version('sympy')} {text}".encode()).hexdigest()
+    if confirmed is not None and (earlier := confirmed.get(key)) in ("0", "1"):
+        return earlier == "0"
     try:
-        subprocess.run(
+        status = subprocess.run(
             [sys.executable, "-"],
             input=text.encode(),
             capture_output=True,
-            check=True,
             timeout=SECONDS_TO_CONFIRM,
-        )
+        ).returncode
     except (OSError, subprocess.SubprocessError):
         return False
     if confirmed is not None:
-        confirmed.put(key, "true")
-    return True
+        confirmed.put(key, str(status))
+    return status == 0

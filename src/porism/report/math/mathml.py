@@ -47,14 +47,7 @@ class Link(NamedTuple):
 def typeset(
     latex: str, macros: Mapping[str, str], *, display: bool = False, links: tuple[Link, ...] = ()
 ) -> Markup:
-    return _typeset(latex, tuple(macros.items()), display, links)
-
-
-@lru_cache(maxsize=4096)  # a paper's claims share most of their hypotheses
-def _typeset(
-    latex: str, macros: tuple[tuple[str, str], ...], display: bool, links: tuple[Link, ...]
-) -> Markup:
-    row = _parse(prepare(latex, dict(macros)), display)
+    row = _parse(prepare(latex, macros), display)
     by_class = {str(number): link for number, link in enumerate(links)}
     marked = [
         (part, by_class[name]) for part in row.iter() if (name := part.get("class")) in by_class
