@@ -7,7 +7,7 @@ from typing import Any
 import sympy
 
 from porism.prover.syntax.objects import Binder, Family
-from porism.prover.syntax.operations import ForAll
+from porism.prover.syntax.operations import ForAll, Gradient
 
 BINDERS = (sympy.Sum, sympy.Product, sympy.Integral, sympy.Limit, sympy.Derivative, sympy.Subs)
 BINDERS += (Binder,)  # type: ignore[assignment]
@@ -35,9 +35,16 @@ def put(statement: Any, values: Mapping[Any, Any]) -> Any:
             if clash := {str(x) for x in bound & (node.free_symbols & set(values))}:
                 raise ValueError(f"{clash.pop()} is both free and bound in {node}: rename one")
             values = {x: value for x, value in values.items() if x not in bound}
-            is_affected = not symbols_in(node).isdisjoint(values)
+            # A bound family or matrix has free symbols in its domain or shape.
+            inside = symbols_in(node, *node.atoms(Family, sympy.MatrixSymbol))
+            is_affected = not inside.isdisjoint(values)
             if is_affected and (clash := set(map(str, bound)) & arriving):
                 raise ValueError(f"{clash.pop()} is bound in {node}: give it another name")
+        if isinstance(node, Gradient):  # Its variable is free too, so it may get another name.
+            x = node.args[1]
+            fixed = symbols_in(*(values.get(y, y) for y in symbols_in(node) - {x}))
+            if (name := str(values.get(x, x))) in map(str, fixed):
+                raise ValueError(f"{name} varies in {node}, so nothing else may come to mention it")
         return node.func(*(visit(arg, values) for arg in node.args))
 
     with sympy.evaluate(False):
