@@ -3,10 +3,12 @@
 import pytest
 import sympy
 from sympy import I, Interval, Limit, Rational, log, oo, pi, sin, sqrt
+from sympy.matrices.expressions import MatrixSet
 from sympy.stats import Bernoulli, Expectation, FiniteRV, Probability, Rademacher
 from sympy.stats.rv import RandomSymbol
 
-from porism.language import And, Definition, Eq, Indicator, Not, Sum
+from porism.language import And, Definition, Eq, Family, Indicator, Not, Sum
+from porism.matrices import Function, Sequence, Vector, norm
 from porism.probability import SampleMean
 from porism.prover.driver.engine import settle
 from porism.prover.driver.interface import typeset
@@ -74,6 +76,20 @@ def test_it_does_not_get_the_wrong_one(wrong, statement, assume):
 
 def test_a_law_in_a_domain_presupposes_what_it_does_elsewhere():
     assert verdict(p <= 1, domains={x: Interval(Expectation(B), 5)}) == "proved"
+
+
+def test_a_definition_takes_sequences_and_functions_of_its_own_shapes():
+    """The norm of a column is its Frobenius norm, and that of a square matrix is not."""
+    columns, squares = Vector(n), MatrixSet(n, n, sympy.Reals)
+    v, f, a = Sequence(columns).symbol("v"), Function(columns).symbol("f"), Family("a", size=n)
+    length = Definition("length", v, norm(v(0)))
+    value = Definition("value", f, f(columns.symbol("u")))
+    first = Definition("first", a, a(1))
+    assert verdict(length(Sequence(columns).symbol("w")) >= 0) == "proved"
+    wrong = [(length, Sequence(squares).symbol("M")), (value, Function(squares).symbol("g"))]
+    for definition, argument in [*wrong, (length, a), (value, a), (first, v), (first, f)]:
+        with pytest.raises(ValueError, match="shape"):
+            definition(argument)
 
 
 def test_the_terms_of_a_sum_have_one_shape():

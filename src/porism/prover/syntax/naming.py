@@ -157,6 +157,13 @@ class _Recursion(Node):
         return call("recur", *bound, copier.read(k), copier.read(first), copier.read(k))
 
 
+def _shapes(x: Any) -> dict[str, Any]:
+    """Of a matrix, of the members of a sequence, or of the points of a function."""
+    parts = {"the shape": x, "members of the shape": getattr(x, "domain", None)}
+    parts |= {"points of the shape": on for on in getattr(x, "shown", ())}
+    return {role: part.shape for role, part in parts.items() if hasattr(part, "shape")}
+
+
 class Use(Node):
     """A definition, then the values of all its parameters."""
 
@@ -169,10 +176,14 @@ class Use(Node):
                 raise TypeError(f"{parameter} in {definition} has {parameter.value} indices")
         # What the body means depends on shapes: the norm of a column is its Frobenius norm.
         values = dict(zip(definition.parameters, arguments, strict=True))
-        for x in (x for x in values if isinstance(x, sympy.MatrixSymbol)):
-            shape = tuple(size.xreplace(values) for size in x.shape)
-            if getattr(values[x], "shape", None) != shape:
-                raise ValueError(f"{x} in {definition} has the shape {shape}, unlike {values[x]}")
+        for x, value in values.items():
+            shapes = {
+                role: tuple(size.xreplace(values) for size in shape)
+                for role, shape in _shapes(x).items()
+            }
+            if shapes != _shapes(value):
+                wanted = " and ".join(f"{role} {shape}" for role, shape in shapes.items())
+                raise ValueError(f"{x} in {definition} has {wanted or 'no shape'}, unlike {value}")
 
     def as_term(self, copier: Copier) -> Term:
         definition, *arguments = self.args
