@@ -96,7 +96,7 @@ class Attempt:
         if not self.question.real_proofs_apply:
             return
         self.prover.patience, self.has_sought_proof = patience, True
-        self.prover.models.take(self.question.facts, self.attacks[0].models)
+        self.prover.samples.take(self.question.facts, self.attacks[0].models)
         for depth in depths:
             for goal in dict.fromkeys(self.question.goals):
                 if self.proof is None and self.prover.shows(self.facts, goal, depth):

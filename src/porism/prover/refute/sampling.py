@@ -68,6 +68,8 @@ def landmarks(formula: Term, *, critical: bool = False) -> tuple[tuple[Term, Ter
 
 
 class Sampler:
+    on_boundary = 0.2  # The chance that a weak inequality is repaired to an equation.
+
     def __init__(self, hypotheses: Iterable[Term], target: Term, *, critical: bool = False) -> None:
         self.hypotheses = conjuncts(*hypotheses)
         self.variables = free_variables(target, *self.hypotheses)
@@ -137,7 +139,7 @@ class Sampler:
                 return broken is None
             marks = landmarks(broken)
             if marks and broken.op != "integer" and self.random.random() < 0.9:
-                exactly = {"eq": 1, "lt": 0, "ne": 0, "or": 0.5}.get(broken.op, 0.2)
+                exactly = {"eq": 1, "lt": 0, "ne": 0, "or": 0.5}.get(broken.op, self.on_boundary)
                 x, landmark = self.random.choice(marks)
                 self._jump(point, x, landmark, wildness, exactly, broken, here)
             else:
@@ -204,3 +206,18 @@ class Sampler:
             moved = Evaluator(here | {x: rational(point[x].value)})
             if mending is None or moved.truth(mending) is Truth.TRUE:
                 return
+
+
+class GenericSampler(Sampler):
+    """Values of moderate size, which avoid every landmark that an equation does not force."""
+
+    on_boundary = 0
+
+    def points(self, count: int) -> Iterator[Point]:
+        self.landmarks = []
+        return super().points(count)
+
+    def _draw(self, wildness: float) -> Fraction:
+        pick = self.random
+        size = Fraction(pick.randint(10, 100 if pick.random() < 0.6 else 250), 101)
+        return size if pick.random() < 0.85 else -size

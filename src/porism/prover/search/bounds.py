@@ -126,7 +126,7 @@ def by_bounds(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
     linked = prover.learn(facts, *overlaps(prover, facts, present))
     if linked is not facts:
         with suppress(Unproved):
-            return directly(prover, linked, goal)
+            return directly(prover, linked, goal, 0)
     wider = prover.learn(linked, *(f for term in present for f in _bounds(prover, facts, term)))
     require(wider is not facts, "nothing more is known")
     return prover.prove(wider, goal)

@@ -90,7 +90,7 @@ def _looks_monotone(prover: Prover, facts: Facts, goal: Term, x: Term, anchor: T
     failing = (Truth.FALSE, Truth.UNDEFINED)
     for sample in prover.samples.of(facts, goal):
         budget.check()
-        evaluator = Evaluator(sample)
+        evaluator = Evaluator(sample.point)
         if evaluator.truth(weak(0, substitute(f, {x: anchor}))) is Truth.FALSE:
             return False
         if any(evaluator.truth(check) in failing for check in checks):

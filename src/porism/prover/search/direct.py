@@ -11,7 +11,7 @@ from porism.prover.oracles.facts import Facts, Method
 from porism.prover.oracles.lemmas import is_opaque
 from porism.prover.oracles.smt import Strategy
 from porism.prover.search.bisection import by_bisection
-from porism.prover.search.prover import THOROUGH_PATIENCE, Prover
+from porism.prover.search.prover import THOROUGH_PATIENCE, Prover, once
 from porism.prover.terms.core import FALSE, QUANTIFIERS, TRUE, Term
 from porism.prover.terms.traversal import subterms
 
@@ -23,25 +23,15 @@ def by_evaluation(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theor
     return prover.apply(prover.no_facts, arithmetic.evaluation, goal)
 
 
-def directly(prover: Prover, facts: Facts, goal: Term, depth: int = 0) -> Theorem:
-    """It remembers its failures, because a deeper search meets the same goals again."""
-    key = ("direct", facts.formulas, goal, prover.patience)
-    require(key not in prover.notes, "tried before")
-    try:
-        return _directly(prover, facts, goal)
-    except Unproved:
-        prover.notes[key] = True
-        raise
-
-
-def _directly(prover: Prover, facts: Facts, goal: Term) -> Theorem:
+@once
+def directly(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
     core, normal = arithmetic.core_of(facts, goal)[0], None
     with budget.allow(10 * prover.patience):
         normal = facts.expanded.formula(core)
     if normal is TRUE:
         return prover.apply(facts, arithmetic.normal_forms, goal)
     if normal is FALSE and goal is not FALSE:  # Only a conflict among the facts can prove it.
-        directly(prover, facts, FALSE)
+        directly(prover, facts, FALSE, 0)
         return prover.apply(facts, logic.cases, goal)
     with suppress(Unproved):
         return by_solver(prover, facts, goal, level=0)

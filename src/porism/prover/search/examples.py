@@ -10,7 +10,7 @@ from porism.prover.oracles import budget
 from porism.prover.oracles.facts import Facts
 from porism.prover.refute.sampling import landmarks
 from porism.prover.refute.solving import linear_solution, zeros
-from porism.prover.search.families.instances import entries_of, places
+from porism.prover.search.instances import entries_of, places
 from porism.prover.search.prover import Prover
 from porism.prover.terms.core import FALSE, ONE, RELATIONS, ZERO, Term, absolute, call
 from porism.prover.terms.definedness import holds

@@ -103,9 +103,9 @@ def _cuts(prover: Prover, body: Term, t: Term, facts: Facts) -> list[Term]:
     cuts = [
         cut for cut in dict.fromkeys(map(canonical, cuts)) if prover.shows(facts, has_value(cut))
     ]
-    samples = prover.samples.of(facts, all_of(*(eq(cut, cut) for cut in cuts))) if cuts else []
+    samples = [Evaluator(s.point) for s in prover.samples.of(facts, *cuts)] if cuts else []
     try:
-        return sorted(cuts, key=lambda cut: sum(fraction(Evaluator(s).real(cut)) for s in samples))
+        return sorted(cuts, key=lambda cut: sum(fraction(at.real(cut)) for at in samples))
     except (Undefined, Unknown):
         return cuts
 

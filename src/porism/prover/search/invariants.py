@@ -7,7 +7,7 @@ from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.ratios import canonical, factored, polynomial_in, summands
 from porism.prover.oracles.words import gap
 from porism.prover.search.families import numbers
-from porism.prover.search.families.instances import entries_of
+from porism.prover.search.instances import entries_of
 from porism.prover.search.matrices.atoms import atomised, atoms
 from porism.prover.terms.core import ONE, Term, add, mul, operands
 from porism.prover.terms.logic import le

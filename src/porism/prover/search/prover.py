@@ -2,7 +2,7 @@
 
 A tactic takes the prover, the facts, a goal whose terms are known to be defined, and a depth, which
 limits how many costly steps may be nested. It returns the goal as a theorem, or raises `Unproved`.
-The theorem may rest on more than the facts, if the prover has learnt the rest from them.
+The theorem may rest on more than the facts, if the rest was learnt or promised under them.
 """
 
 from __future__ import annotations
@@ -11,16 +11,17 @@ import copy
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, TypeAlias
+from functools import partial, wraps
+from itertools import count
+from typing import Any, NamedTuple, TypeAlias
 
 from porism.prover.kernel import logic
 from porism.prover.kernel.logic import has_value
-from porism.prover.kernel.theorems import Rule, Step, Theorem, Unproved
+from porism.prover.kernel.theorems import Rule, Step, Theorem, Unproved, require
 from porism.prover.oracles import budget
 from porism.prover.oracles.facts import Facts
-from porism.prover.search.models import Models
 from porism.prover.search.samples import Samples
-from porism.prover.terms.core import RELATIONS, TRUE, Term
+from porism.prover.terms.core import FALSE, RELATIONS, TRUE, Term
 from porism.prover.terms.definedness import holds
 from porism.prover.terms.logic import all_of, any_of, conjuncts, negate
 from porism.prover.terms.traversal import fresh, substitute
@@ -33,25 +34,63 @@ Closer: TypeAlias = Callable[["Prover", Facts, Term], Theorem]
 THOROUGH_PATIENCE = 0.2  # From here on, the dear and unlikely tactics get a turn too.
 
 
+def once(tactic: Tactic) -> Tactic:
+    """The tactic, with a memory of its failures, because a deeper search meets the same goals."""
+
+    @wraps(tactic)
+    def remembering(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
+        key = (tactic, facts.formulas, goal, prover.patience)
+        require(key not in prover.notes, "tried before")
+        try:
+            return tactic(prover, facts, goal, depth)
+        except Unproved:
+            prover.notes[key] = True
+            raise
+
+    return remembering
+
+
+def shallow(tactic: Tactic) -> Tactic:
+    """The tactic at depth 0, for a first try."""
+    return wraps(tactic)(lambda prover, facts, goal, depth: tactic(prover, facts, goal, 0))
+
+
+class _Promise(NamedTuple):
+    facts: Facts
+    turn: int
+    proof: Callable[[], Theorem]
+
+
 class Prover:
     """Splits a goal into its parts, and tries on each the tactics that the strategy names."""
 
     def __init__(self, strategy: Strategy, closers: Mapping[str, Sequence[Closer]]) -> None:
         self.strategy, self.closers = strategy, closers
-        self.samples, self.models = Samples(), Models()
+        self.whole = self  # With all its tactics, even in a copy that has fewer.
+        self.samples = Samples()
         self.patience = 0.06  # CPU seconds for one call of z3, or one bisection.
         self.suspects: list[Callable[[], dict[Term, Term]]] = []  # Points where attempts failed.
         self.notes: dict[tuple[Any, ...], Any] = {}  # What tactics remember between attempts.
         self.tried: dict[str, None] = {}  # The modules whose tactics had a turn.
         self.no_facts = Facts()
         self._proved: dict[Term, list[Theorem]] = defaultdict(list)
+        self._promised: dict[Term, list[_Promise]] = defaultdict(list)
+        self._turns = count()
+        self._barred: list[range] = []  # The turns of the promises that would lead in a circle.
         self._open: set[tuple[tuple[Term, ...], Term]] = set()
 
-    def only(self, *tactics: Tactic) -> Prover:
-        """The same prover, with these tactics alone."""
+    @property
+    def is_thorough(self) -> bool:
+        return self.patience >= THOROUGH_PATIENCE
+
+    def following(self, strategy: Strategy) -> Prover:
+        """The same prover, with all that it remembers, and another choice of tactics."""
         narrow = copy.copy(self)
-        narrow.strategy, narrow._open = lambda *_: tactics, set()
+        narrow.strategy, narrow._open = strategy, set()
         return narrow
+
+    def only(self, *tactics: Tactic) -> Prover:
+        return self.following(lambda *_: tactics)
 
     def prove(self, facts: Facts, goal: Term, depth: int = 0, *lemmas: Theorem) -> Theorem:
         """Any formula, with its definedness first. The conclusions of the lemmas join the facts."""
@@ -64,9 +103,9 @@ class Prover:
         step = Step(facts, logic.both if is_conjunction else logic.parts, goal)
         parts, premises = [need.goal for need in step.needs], []
         if parts == [goal] and not is_conjunction:
-            return self._attack(facts, goal, depth)
+            return self.attack(facts, goal, depth)
         for position, part in enumerate(parts, start=1):
-            premises.append((self.prove if is_conjunction else self._attack)(facts, part, depth))
+            premises.append((self.prove if is_conjunction else self.attack)(facts, part, depth))
             # A large fact slows z3 down, so it is kept only if a later part needs it for a value.
             if part.size < 20 or part in conjuncts(*map(holds, parts[position:])):
                 facts = facts.assuming(part)
@@ -90,14 +129,50 @@ class Prover:
         return theorem
 
     def recall(self, facts: Facts, goal: Term) -> Theorem | None:
+        """What has been proved from these facts, or promised under them."""
+        if known := self._kept(facts, goal):
+            return known
+        promises = self._promises(facts, goal)
+        for promise in promises if promises and logic.outstanding(facts, goal) else ():
+            budget.check()
+            self._barred.append(range(promise.turn, next(self._turns)))
+            try:
+                return self.keep(promise.proof())
+            except Unproved:
+                self._promised[goal].remove(promise)
+            finally:
+                self._barred.pop()
+        return None
+
+    def has(self, facts: Facts, formula: Term) -> bool:
+        """Whether it is a fact, or could be recalled."""
+        known = formula in facts.members or self._kept(facts, formula)
+        return bool(known or self._promises(facts, formula))
+
+    def _kept(self, facts: Facts, goal: Term) -> Theorem | None:
         return next((known for known in self._proved.get(goal, ()) if known.rests_on(facts)), None)
+
+    def _promises(self, facts: Facts, goal: Term) -> list[_Promise]:
+        valid = (p for p in self._promised.get(goal, ()) if p.facts.members <= facts.members)
+        return [p for p in valid if not any(p.turn in turns for turns in self._barred)]
+
+    def promise(self, facts: Facts, formula: Term, proof: Callable[[], Theorem]) -> Term:
+        """Put off a proof until something needs the formula. It may rest on earlier promises."""
+        self._promised[formula].append(_Promise(facts, next(self._turns), proof))
+        return formula
+
+    def later(self, facts: Facts, conclusion: Term, rule: Rule, *arguments: Any) -> Term:
+        return self.promise(facts, conclusion, partial(self.apply, facts, rule, *arguments))
+
+    def part_of(self, facts: Facts, whole: Term, part: Term) -> Term:
+        """Promise a conjunct of what is known, or a condition for its terms to have values."""
+        return part if part is whole else self.later(facts, part, logic.have, part, whole)
 
     def learn(self, facts: Facts, *theorems: Theorem) -> Facts:
         """The facts with these conclusions, in a way that `discharge` can undo."""
         for theorem in map(self.keep, theorems):
             for part in conjuncts(theorem.conclusion):
-                if not self.recall(facts, part):
-                    self.prove(facts, part, 0, theorem)
+                self.part_of(facts, theorem.conclusion, part)
             facts = facts.assuming(theorem.conclusion)
         return facts
 
@@ -164,7 +239,17 @@ class Prover:
             self.discharge(facts.assuming(case), cases[case](facts.assuming(case)))
         return self.apply(facts, logic.cases, goal, *live)
 
-    def _attack(self, facts: Facts, goal: Term, depth: int) -> Theorem:
+    def by_denial(self, facts: Facts, goal: Term, depth: int = 0) -> Theorem:
+        """The goal's denial is absurd. The goal's terms must be defined."""
+        denied = facts.assuming(denial := negate(goal))
+        self.prove(denied, FALSE, depth)
+        self.apply(denied, logic.cases, goal)
+        return self.by_cases(
+            facts, goal, dict.fromkeys((goal, denial), partial(self.prove, goal=goal))
+        )
+
+    def attack(self, facts: Facts, goal: Term, depth: int) -> Theorem:
+        """A goal whose terms are known to be defined."""
         budget.check()
         if known := self.recall(facts, goal):
             return known
@@ -173,7 +258,7 @@ class Prover:
         key = (facts.formulas, goal)
         if key in self._open:
             raise Unproved("the search went in a circle")
-        if not self.models.allow(facts, goal):
+        if not self.samples.allow(facts, goal, drawing=False):
             raise Unproved("it fails at an instance")
         self._open.add(key)
         try:

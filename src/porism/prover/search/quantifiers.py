@@ -1,18 +1,18 @@
 """Quantifiers and definitions: open them, and use a universal fact where the goal suggests it."""
 
-from contextlib import suppress
+from itertools import islice
 
 from porism.prover.kernel import quantifiers
-from porism.prover.kernel.theorems import Theorem, Unproved, require
+from porism.prover.kernel.theorems import Theorem, require
 from porism.prover.oracles.facts import Facts
 from porism.prover.search.direct import by_plain_solver
-from porism.prover.search.families.instances import MAX_INSTANCES, entries_of, instantiated
+from porism.prover.search.instances import MAX_INSTANCES, entries_of, instances, instantiated
 from porism.prover.search.prover import Prover
 from porism.prover.search.rearranging import by_alternatives
 from porism.prover.terms.core import Term
 from porism.prover.terms.definedness import spelt_out
 from porism.prover.terms.definitions import unfolded
-from porism.prover.terms.logic import all_of, conjuncts
+from porism.prover.terms.logic import all_of
 from porism.prover.terms.traversal import free_variables, fresh
 
 
@@ -40,15 +40,10 @@ def by_closed_definitions(prover: Prover, facts: Facts, goal: Term, depth: int) 
         if goal.op == "forall":
             return by_generalising(narrow, facts, goal, depth)
         indices = [x for x in free_variables(*facts.formulas) if x not in outer]
-        wider, pending = facts, list(universal)
-        while pending and len(wider.formulas) < len(facts.formulas) + MAX_INSTANCES:
-            known = pending.pop()
-            for x in indices:
-                with suppress(Unproved):
-                    found = plain.apply(wider, quantifiers.specialise, known, x)
-                    wider = plain.learn(wider, found)
-                    pending += [part for part in conjuncts(found.conclusion) if part.op == "forall"]
-        return plain.prove(wider, goal)
+        found = (
+            f for known in universal for f in instances(plain, facts, known, lambda _: indices)
+        )
+        return plain.prove(facts.assuming(*islice(found, MAX_INSTANCES)), goal)
 
     return by_generalising(prover.only(at_own_indices), facts, goal, depth)
 

@@ -5,7 +5,7 @@ Most take the goal as a relation between 0 and a normal form; `in_normal_form` b
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
+from functools import partial, wraps
 
 from porism.prover.kernel import arithmetic, logic, quantifiers
 from porism.prover.kernel.logic import has_value
@@ -41,6 +41,7 @@ from porism.prover.terms.traversal import fresh, substitute, subterms
 
 
 def in_normal_form(tactic: Tactic) -> Tactic:
+    @wraps(tactic)
     def normalising(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
         equation = prover.apply(facts, arithmetic.normalised, gap_of(goal))
         normal, wider = equation.conclusion.args[1], prover.learn_value(facts, equation)

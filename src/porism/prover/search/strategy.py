@@ -31,7 +31,7 @@ from porism.prover.search.matrices.atoms import MATRIX_RELATIONS, is_about_numbe
 from porism.prover.search.matrices.sums import by_averaging
 from porism.prover.search.polynomials import tactics as polynomials
 from porism.prover.search.polynomials.tangents import by_tangents
-from porism.prover.search.prover import THOROUGH_PATIENCE, Closer, Prover, Tactic
+from porism.prover.search.prover import Closer, Prover, Tactic, shallow
 from porism.prover.search.rearranging import in_normal_form, kinks
 from porism.prover.terms.core import BINDERS, FALSE, RELATIONS, Term
 from porism.prover.terms.shapes import has_matrices
@@ -113,10 +113,10 @@ def tactics(prover: Prover, facts: Facts, goal: Term, depth: int) -> Iterator[Ta
         yield examples.by_contradiction
     if (goal.op in RELATIONS or goal is FALSE) and families.concerns_families(facts, goal):
         yield from _on_families(facts, goal, depth)
-        if families.is_only_for_families(goal) and prover.patience < THOROUGH_PATIENCE:
+        if families.is_only_for_families(goal) and not prover.is_thorough:
             return
     elif goal.op == "or" and families.is_only_for_families(goal):
-        yield families.by_one_alternative
+        yield shallow(rearranging.by_alternatives)
     if depth > 0 and goal.op in ("le", "lt") and polynomials.has_high_power(goal):
         yield polynomials.by_exponents
     # These work best while an equation between the variables still keeps them alike.
@@ -144,7 +144,7 @@ def _on_families(facts: Facts, goal: Term, depth: int) -> Iterator[Tactic]:
     if "derivative" in goal.ops or any(canonical(ranges.length(t)).is_number for t in ranged):
         yield closing.by_closed_forms
     if depth > 0 and induction.looks_back(facts, goal):
-        yield families.by_linear_lemmas
+        yield shallow(families.by_families)
         yield from (induction.by_induction, families.by_families)
     else:
         yield from (families.by_families, induction.by_induction)[: 1 + (depth > 0)]
@@ -160,7 +160,7 @@ def _on_matrices(facts: Facts, goal: Term, depth: int) -> Iterator[Tactic]:
     elif goal.op == "or" and not is_about_numbers(goal):
         yield rearranging.by_alternatives
     elif goal.op != "exists":
-        yield matrices.by_algebra
+        yield matrices.by_preparing
         if goal.op in (*RELATIONS, *MATRIX_RELATIONS) and depth > 0:
             yield from [by_averaging] * (goal.op == "le")
             yield induction.by_induction

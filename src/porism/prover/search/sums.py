@@ -1,7 +1,6 @@
 """Closed forms of sums and products, and equations between those whose ranges overlap."""
 
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -25,10 +24,11 @@ from porism.prover.search.closing import (
     with_body,
 )
 from porism.prover.search.guesses import guess
+from porism.prover.search.instances import entries_of
 from porism.prover.search.prover import Prover
-from porism.prover.terms.core import BINDERS, INFINITY, MINUS_INFINITY, ONE, ZERO, Term, call
+from porism.prover.terms.core import INFINITY, MINUS_INFINITY, ONE, ZERO, Term, call
 from porism.prover.terms.logic import all_of, eq, integer, le, lt
-from porism.prover.terms.traversal import fresh, substitute, subterms
+from porism.prover.terms.traversal import fresh, substitute
 
 MAX_WRITTEN_OUT = 100
 
@@ -83,7 +83,7 @@ def by_telescoping(prover: Prover, facts: Facts, term: Term) -> Theorem:
 
 def _is_arbitrary(body: Term, k: Term) -> bool:
     """Whether an undefined function is taken at one index alone, so that no terms can cancel."""
-    return 1 in Counter(use.name for use in set(applications(body)) if k in use.free).values()
+    return 1 in Counter(use.name for use in entries_of(body, inside=True) if k in use.free).values()
 
 
 def _partial_sum(body: Any, k: Any, low: Any, m: Any) -> Any:
@@ -125,12 +125,3 @@ def extended(prover: Prover, facts: Facts, long: Term, short: Term) -> Theorem:
     rest = prover.apply(facts, ranges.written_out, far, int(after.value or before.value))
     known = (extended(prover, facts, near, short), rest)
     return in_two(prover, facts, long, cut, *known[:: 1 if after.value else -1])
-
-
-def applications(*terms: Term) -> Iterator[Term]:
-    """Each entry of a family variable, inside binders too."""
-    for term in subterms(*(term for term in terms if "apply" in term.ops)):
-        if term.op == "apply":
-            yield term
-        elif term.op in BINDERS:
-            yield from applications(term.args[0])

@@ -8,8 +8,8 @@ from typing import TypeAlias
 from porism.prover.kernel import ranges
 from porism.prover.kernel.theorems import Theorem, Unproved, require
 from porism.prover.oracles.ratios import canonical, polynomial_in
+from porism.prover.search import instances
 from porism.prover.search.closing import as_equation, closed
-from porism.prover.search.families import instances
 from porism.prover.search.families.numbers import atoms, evident
 from porism.prover.search.families.summation import Summation
 from porism.prover.terms.core import MINUS_ONE, ONE, ZERO, Term, call

@@ -16,10 +16,9 @@ from porism.prover.kernel.theorems import Theorem, Unproved, require
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.ratios import canonical, factored, summands
 from porism.prover.oracles.renaming import standard
-from porism.prover.search.families import instances
+from porism.prover.search import instances
 from porism.prover.search.families.numbers import as_numbers, atoms, evident, quickly
 from porism.prover.search.prover import Prover
-from porism.prover.search.sums import applications
 from porism.prover.terms.core import ONE, ZERO, Term, add, call, mul, operands, power
 from porism.prover.terms.definedness import defined, spelt_out
 from porism.prover.terms.logic import conjuncts, eq, le, lt
@@ -58,7 +57,7 @@ class Summation:
 
     def consider(self, term: Term) -> None:
         """Learn what is known of the entries that the term reads."""
-        entries = [e for e in dict.fromkeys(applications(term)) if e not in self._seen]
+        entries = [e for e in instances.entries_of(term, inside=True) if e not in self._seen]
         self._seen.update(entries)
         if entries:
             known = instances.instantiated(self.prover, self.known, entries, rounds=2)

@@ -10,8 +10,9 @@ from porism.prover.kernel.theorems import Theorem, Unproved, require
 from porism.prover.oracles import budget
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.ratios import as_quotient, canonical, polynomial_in
+from porism.prover.search import instances
 from porism.prover.search.bounds import overlaps
-from porism.prover.search.families import convexity, instances, lemmas
+from porism.prover.search.families import convexity, lemmas
 from porism.prover.search.families.lemmas import Lemma
 from porism.prover.search.families.numbers import as_numbers, atoms, plain, quickly
 from porism.prover.search.families.products import product_bounds, product_sign
@@ -41,17 +42,6 @@ def is_only_for_families(goal: Term) -> bool:
     """Whether the tactics for numbers would mostly do the same work again."""
     is_finite = goal.ops.isdisjoint(("oo", "integral", "limit", "mean"))
     return is_finite and any(t.op != "apply" and "apply" in t.ops for t in atoms(goal))
-
-
-def by_one_alternative(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
-    for chosen in goal.args:
-        if prover.shows(facts, chosen):
-            return prover.apply(facts, logic.alternative, goal, chosen)
-    raise Unproved("no alternative holds alone")
-
-
-def by_linear_lemmas(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
-    return by_families(prover, facts, goal, 0)
 
 
 def by_families(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:

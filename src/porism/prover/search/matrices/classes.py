@@ -4,34 +4,24 @@ For a convex or smooth function they are all that can be known of its values and
 finitely many points (Taylor, Hendrickx and Glineur 2017), so what follows at all follows from them.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import permutations, product
 
+from porism.prover.kernel import quantifiers
+from porism.prover.kernel.theorems import Theorem
 from porism.prover.oracles.words import normal
-from porism.prover.search.matrices.book import Book, Fact, part_of
+from porism.prover.search.instances import instances
 from porism.prover.search.matrices.knowledge import Knowledge
-from porism.prover.search.matrices.universals import at_vectors, is_over_matrices, respelt, special
 from porism.prover.terms.core import Term, call
-from porism.prover.terms.logic import ne
+from porism.prover.terms.logic import conjuncts, ne
 from porism.prover.terms.shapes import difference, is_matrix, scaled, shape
-from porism.prover.terms.traversal import subterms
+from porism.prover.terms.traversal import substitute, subterms
 
 MAX_POINTS = 7
 
 
-def constants(book: Book, kind: str, f: Term) -> list[Term]:
-    formulas = (fact.formula for fact in book.known.values())
-    return [formula.args[1] for formula in formulas if formula.op == kind and formula.args[0] is f]
-
-
-def differentiable(book: Book, goal: Term) -> Fact | None:
-    """That a gradient is defined, because its function is smooth."""
-    if goal.op == "defined" and goal.args[0].op == "grad":
-        f, x = goal.args[0].args
-        for L in constants(book, "smooth", f) if f.op == "family" else ():
-            for exists in book.lemma("smoothness", f=f, L=L, X=x, Y=x)[:1]:
-                return part_of(exists, goal)
-    return None
+def is_over_matrices(formula: Term) -> bool:
+    return formula.op == "forall" and formula.args[1].op == "matrix"
 
 
 def points_of(f: Term, formulas: Sequence[Term]) -> list[Term]:
@@ -48,41 +38,52 @@ class Classes:
     """It adds to the knowledge. `discharged` frees a conclusion of the subgradients it chose."""
 
     def __init__(self, known: Knowledge, goal: Term) -> None:
-        self.known, self.book = known, known.book
-        self.ways_out: list[Callable[[Fact], Fact]] = []
-        facts = list(self.book.known.values())
-        self.universal = [fact for fact in facts if is_over_matrices(fact.formula)]
-        self.formulas = [goal, *(fact.formula for fact in facts)]
+        self.known, self.stock = known, known.stock
+        self.ways_out: list[Callable[[Term], Theorem]] = []
+        facts = list(self.stock.known.values())
+        self.universal = [fact for fact in facts if is_over_matrices(fact)]
+        self.formulas = [goal, *facts]
         functions = (x for formula in self.formulas for x in formula.free if x.op == "family")
         for f in sorted(set(functions), key=lambda f: f.name):
             self._take(f, goal)
         vectors = [t for t in subterms(*self.formulas) if t.op in ("matrix", "iterate", "grad")]
         for fact in self.universal:
-            if "apply" not in fact.formula.ops and "grad" not in fact.formula.ops:
-                self._assume(at_vectors(self.book, fact, vectors))
+            if "apply" not in fact.ops and "grad" not in fact.ops:
+                self._assume(self._at(fact, vectors))
 
-    def discharged(self, fact: Fact) -> Fact:
+    def discharged(self, fact: Term) -> Theorem:
+        theorem = self.stock.theorem(fact)
         for way_out in reversed(self.ways_out):
-            fact = way_out(fact)
-        return fact
+            theorem = way_out(fact)
+        return theorem
 
-    def _assume(self, facts: Iterator[Fact] | Sequence[Fact]) -> None:
-        found = list(facts)
-        self.known.assume(*found)
-        self.known.notice(*(fact.formula for fact in found))
+    def _assume(self, facts: Sequence[Term]) -> None:
+        self.known.assume(*facts)
+        self.known.notice(*facts)
+
+    def _at(self, fact: Term, vectors: Sequence[Term]) -> list[Term]:
+        """What a fact about all vectors says of these."""
+
+        def fitting(known: Term) -> list[Term]:
+            return [
+                v for v in vectors if is_over_matrices(known) and shape(v) == shape(known.args[1])
+            ]
+
+        found = conjuncts(*instances(self.stock.prover, self.stock.facts, fact, fitting))
+        return [part for part in found if not is_over_matrices(part)]
 
     def _take(self, f: Term, goal: Term) -> None:
-        about = [fact for fact in self.universal if f in fact.formula.free]
-        bodies = [(fact.formula.args[0], fact.formula.args[1]) for fact in about]
+        about = [fact for fact in self.universal if f in fact.free]
+        bodies = [(fact.args[0], fact.args[1]) for fact in about]
         named = [p for body, u in bodies for p in points_of(f, [body]) if u not in p.free]
         points = list(dict.fromkeys([*points_of(f, self.formulas), *named]))[:MAX_POINTS]
         if not points:
             return
         smooth, convex, lipschitz = (
-            constants(self.book, k, f) for k in ("smooth", "strongly_convex", "lipschitz")
+            self.stock.constants(k, f) for k in ("smooth", "strongly_convex", "lipschitz")
         )
         for fact in about:
-            self._assume(at_vectors(self.book, fact, points))
+            self._assume(self._at(fact, points))
         for L in smooth[:1]:
             self._stationary(f, about, named)
             self._smooth(
@@ -90,7 +91,7 @@ class Classes:
                 L,
                 convex,
                 points,
-                with_lengths=self.book.thorough and "frobenius" in normal(goal).ops,
+                with_lengths=self.stock.thorough and "frobenius" in normal(goal).ops,
             )
             if not (convex and named and all(self._is_stationary(f, z) for z in named)):
                 self._after_a_step(f, L, about, points)
@@ -99,84 +100,83 @@ class Classes:
                 self._subgradient(f, mu, x, points)
             for z, x in product(named, points):
                 if self._gives("quadratic growth", about, f=f, mu=mu, X=z, Z=x):
-                    self._hint(self.book.lemma("quadratic growth", f=f, mu=mu, X=z, Z=x))
+                    self._hint(self.stock.lemma("quadratic growth", f=f, mu=mu, X=z, Z=x))
         for G in lipschitz:
             self._lipschitz(f, G, points, is_smooth=bool(smooth))
 
-    def _hint(self, facts: Sequence[Fact]) -> None:
-        self.known.numbers.certificates.hints += map(self.book.tidied, facts)
+    def _hint(self, facts: Sequence[Term]) -> None:
+        self.known.numbers.certificates.hints += map(self.stock.tidied, facts)
 
     def _smooth(
         self, f: Term, L: Term, convex: list[Term], points: list[Term], *, with_lengths: bool
     ) -> None:
-        _, is_nonnegative, _, _, is_weakly_convex = self.book.lemma(
+        _, is_nonnegative, _, _, is_weakly_convex = self.stock.lemma(
             "smoothness", f=f, L=L, X=points[0], Y=points[0]
         )
         self.known.assume(is_nonnegative, *([] if convex else [is_weakly_convex]))
-        curvatures = convex or [is_weakly_convex.formula.args[1]]
+        curvatures = convex or [is_weakly_convex.args[1]]
         pairs = list(permutations(points, 2))
         for mu in curvatures:
             self.known.assume(
-                *self.book.lemma("interpolation", f=f, L=L, mu=mu, X=points[0], Y=points[0])[:1]
+                *self.stock.lemma("interpolation", f=f, L=L, mu=mu, X=points[0], Y=points[0])[:1]
             )
             for x, y in pairs:
-                self._hint(self.book.lemma("interpolation", f=f, L=L, mu=mu, X=x, Y=y)[1:])
+                self._hint(self.stock.lemma("interpolation", f=f, L=L, mu=mu, X=x, Y=y)[1:])
         for x, y in pairs:
-            _, _, descent, change, _ = self.book.lemma("smoothness", f=f, L=L, X=x, Y=y)
+            _, _, descent, change, _ = self.stock.lemma("smoothness", f=f, L=L, X=x, Y=y)
             self._hint([descent])
             self._assume([change] if with_lengths and hash(x) < hash(y) else [])
             for mu in curvatures:
-                self._hint(self.book.lemma("strong convexity", f=f, mu=mu, X=x, Y=y))
+                self._hint(self.stock.lemma("strong convexity", f=f, mu=mu, X=x, Y=y))
 
-    def _stationary(self, f: Term, about: list[Fact], named: list[Term]) -> None:
+    def _stationary(self, f: Term, about: list[Term], named: list[Term]) -> None:
         for z in named:
             if self._gives("Fermat's rule", about, f=f, X=z):
-                self.known.assume(*self.book.lemma("Fermat's rule", f=f, X=z))
+                self.known.assume(*self.stock.lemma("Fermat's rule", f=f, X=z))
 
-    def _gives(self, name: str, facts: list[Fact], **values: Term) -> bool:
+    def _gives(self, name: str, facts: list[Term], **values: Term) -> bool:
         """Whether one of the facts is the universal statement that the lemma needs last."""
-        wanted = self.book.needed(name, **values)[-1]
-        found = next(filter(None, (respelt(self.book, fact, wanted) for fact in facts)), None)
-        return found is not None and (self.book.remember(found) or True)
+        wanted = self.stock.needed(name, **values)[-1]
+        x = self.stock.new(wanted.args[1])
+        body = substitute(wanted.args[0], {wanted.args[1]: x})
+        for part in (part for fact in facts for part in self._at(fact, [x])):
+            if normal(part) is normal(body):
+                self.stock.restated(part, body)
+                self.stock.remember(self.stock.by(wanted, quantifiers.generalise, wanted, x))
+                return True
+        return False
 
     def _is_stationary(self, f: Term, z: Term) -> bool:
         return (call("grad", f, z),) in self.known.algebra.rules
 
-    def _after_a_step(self, f: Term, L: Term, about: list[Fact], points: list[Term]) -> None:
+    def _after_a_step(self, f: Term, L: Term, about: list[Term], points: list[Term]) -> None:
         """A bound on all values of f says most of the gradient one step further on."""
-        for x in points if about and self.book.knows(ne(L, 0)) else ():
+        for x in points if about and self.stock.knows(ne(L, 0)) else ():
             if not self._is_stationary(f, x):
                 y = normal(difference(x, scaled(1 / L, call("grad", f, x))))
-                self._hint(self.book.lemma("smoothness", f=f, L=L, X=x, Y=y)[2:3])
-                cases = (case for fact in about for case in at_vectors(self.book, fact, [y]))
-                self._hint(
-                    [
-                        case
-                        for case in cases
-                        if case.formula.op == "le"
-                        and y
-                        not in points_of(f, [t for t in subterms(case.formula) if t.op == "grad"])
-                    ]
-                )
+                self._hint(self.stock.lemma("smoothness", f=f, L=L, X=x, Y=y)[2:3])
+                for case in (case for fact in about for case in self._at(fact, [y])):
+                    slopes = [t for t in subterms(case) if t.op == "grad"]
+                    self._hint([case] * (case.op == "le" and y not in points_of(f, slopes)))
 
     def _subgradient(self, f: Term, mu: Term, x: Term, points: list[Term]) -> None:
-        g = self.book.new(Term("matrix", shape(x), "g"))
-        (supports,), way_out = self.book.obtained("subgradient", f=f, mu=mu, X=x, Z=g)
+        g = self.stock.new(Term("matrix", shape(x), "g"))
+        (supports,), way_out = self.stock.obtained("subgradient", f=f, mu=mu, X=x, Z=g)
         self.ways_out.append(way_out)
         self.universal.append(supports)
-        self._hint([case for y in points if y is not x for case in special(self.book, supports, y)])
+        self._hint(self._at(supports, [y for y in points if y is not x]))
 
     def _lipschitz(self, f: Term, G: Term, points: list[Term], *, is_smooth: bool) -> None:
         self._assume(
-            self.book.lemma("Lipschitz continuity", f=f, G=G, X=points[0], Y=points[0])[:1]
+            self.stock.lemma("Lipschitz continuity", f=f, G=G, X=points[0], Y=points[0])[:1]
         )
         for x, y in permutations(points[:4], 2):
-            self._assume(self.book.lemma("Lipschitz continuity", f=f, G=G, X=x, Y=y)[1:])
+            self._assume(self.stock.lemma("Lipschitz continuity", f=f, G=G, X=x, Y=y)[1:])
         for x in points if is_smooth else ():
-            self._assume(self.book.lemma("bounded gradient", f=f, G=G, X=x))
-        for fact in (fact for fact in self.universal if f in fact.formula.free):
-            body, u, _ = fact.formula.args
+            self._assume(self.stock.lemma("bounded gradient", f=f, G=G, X=x))
+        for fact in (fact for fact in self.universal if f in fact.free):
+            body, u, _ = fact.args
             slopes = (t for t in subterms(body) if t.op in ("matrix", "iterate") and t is not u)
             for g, x in ((g, x) for g in slopes for x in points if shape(g) == shape(x)):
                 if self._gives("bounded subgradient", [fact], f=f, G=G, X=x, Z=g):
-                    self._assume(self.book.lemma("bounded subgradient", f=f, G=G, X=x, Z=g))
+                    self._assume(self.stock.lemma("bounded subgradient", f=f, G=G, X=x, Z=g))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from porism.prover.oracles.words import Polynomial, monomial, normal, polynomial, spelt
-from porism.prover.search.matrices.book import Fact
 from porism.prover.search.matrices.forms import Forms
 from porism.prover.search.matrices.inequalities import Reach
 from porism.prover.terms.core import ONE, ZERO, Term
@@ -20,24 +19,24 @@ from porism.prover.terms.shapes import (
 
 class Determinants:
     def __init__(self, forms: Forms) -> None:
-        self.book, self.algebra, self.forms = forms.book, forms.algebra, forms
+        self.stock, self.algebra, self.forms = forms.stock, forms.algebra, forms
         self.spellings: dict[Term, dict[Term, None]] = {}  # How each matrix was written.
 
     def note(self, matrix: Term) -> Term:
         self.spellings.setdefault(normal(matrix), {})[matrix] = None
         return normal(matrix)
 
-    def facts(self, x: Term, reach: Reach) -> Iterator[Fact]:
+    def facts(self, x: Term, reach: Reach) -> Iterator[Term]:
         if x.op == "det":
             (m,) = x.args
             written = [m, *self.spellings.get(m, ())]
             found = [fact for each in dict.fromkeys(written) for fact in self._by_parts(m, each)]
             found += self._by_words(m, polynomial(m))
             found += self._by_others(m, reach)
-            yield from map(self.book.tidied, found)
+            yield from map(self.stock.tidied, found)
 
-    def _by_parts(self, m: Term, written: Term) -> Iterator[Fact]:
-        lemma, part = self.book.lemma, self.note
+    def _by_parts(self, m: Term, written: Term) -> Iterator[Term]:
+        lemma, part = self.stock.lemma, self.note
         if shape(m)[0] is ONE:
             yield from lemma("determinant of a number", x=identity(1), y=m)
             return
@@ -65,8 +64,8 @@ class Determinants:
                 for name in ("block triangular", "Schur complement", "other Schur complement"):
                     yield from lemma(name, M=m, A=part(a), X=x, V=v, D=part(d))
 
-    def _by_words(self, m: Term, p: Polynomial) -> Iterator[Fact]:
-        lemma, n = self.book.lemma, p.shape[0]
+    def _by_words(self, m: Term, p: Polynomial) -> Iterator[Term]:
+        lemma, n = self.stock.lemma, p.shape[0]
         if n is ONE:
             return
         if not self.algebra.reduce(p):
@@ -90,8 +89,8 @@ class Determinants:
                     )
         yield from lemma("determinant of a product", C=identity(n), A=normal(transposed(m)), B=m)
 
-    def _by_others(self, m: Term, reach: Reach) -> Iterator[Fact]:
-        lemma = self.book.lemma
+    def _by_others(self, m: Term, reach: Reach) -> Iterator[Term]:
+        lemma = self.stock.lemma
         for sign in (1, -1):
             if multiple := lemma("determinant of a multiple", B=transposed(m), s=sign, A=m):
                 yield from (*multiple, *lemma("determinant of a transpose", B=transposed(m), A=m))

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from porism.prover.oracles.words import Polynomial, Word, monomial, normal, polynomial, spelt
 from porism.prover.search.matrices.atoms import atoms, stretches
-from porism.prover.search.matrices.book import Fact
 from porism.prover.search.matrices.traces import Traces
 from porism.prover.terms.core import HALF, ONE, Term, call
 from porism.prover.terms.shapes import identity, shape, zeros_like
@@ -47,7 +46,7 @@ class Holder(NamedTuple):
 
 class Forms:
     def __init__(self, traces: Traces) -> None:
-        self.traces, self.algebra, self.book = traces, traces.algebra, traces.book
+        self.traces, self.algebra, self.stock = traces, traces.algebra, traces.stock
         self.semidefinite: list[Term] = []
         self.inverses: list[Term] = []
         self.vectors: list[Term] = []  # The columns that the problem mentions.
@@ -56,22 +55,22 @@ class Forms:
 
     def prepare(self, *sizes: Term) -> None:
         for n in sizes:
-            if not self.book.lookup(call("mle", call("zeros", n, n), identity(n))):
-                for fact in self.book.lemma("identity", n=n)[:2]:
-                    self.book.add(fact)
+            if not self.stock.lookup(call("mle", call("zeros", n, n), identity(n))):
+                for fact in self.stock.lemma("identity", n=n)[:2]:
+                    self.stock.add(fact)
 
-    def square(self, form: Form, u: Term) -> Fact:
+    def square(self, form: Form, u: Term) -> Term:
         self.prepare(*shape(u))
-        (fact,) = self.book.lemma("semidefinite form", A=form.left, D=form.right, X=u)
-        return self.book.tidied(fact)
+        (fact,) = self.stock.lemma("semidefinite form", A=form.left, D=form.right, X=u)
+        return self.stock.tidied(fact)
 
-    def nonnegative(self, form: Form, u: Term) -> Iterator[Fact]:
+    def nonnegative(self, form: Form, u: Term) -> Iterator[Term]:
         yield self.square(form, u)
         if form != Form.plain(u):
-            yield from self.book.lemma("definite form", A=form.left, D=form.right, X=u)
+            yield from self.stock.lemma("definite form", A=form.left, D=form.right, X=u)
 
     def is_definite(self, matrix: Term) -> bool:
-        return bool(self.book.lookup(call("mlt", zeros_like(matrix), matrix)))
+        return bool(self.stock.lookup(call("mlt", zeros_like(matrix), matrix)))
 
     def _holders(self) -> dict[Word, list[Holder]]:
         found: dict[Word, list[Holder]] = {}
@@ -159,7 +158,7 @@ class Forms:
                     self._enter(members, Form(matrix, identity(shape(u)[1])), u)
         return members
 
-    def across(self, present: list[Term], members: Members) -> Iterator[Fact]:
+    def across(self, present: list[Term], members: Members) -> Iterator[Term]:
         """The Cauchy–Schwarz inequality, wherever it bounds traces that are present."""
         for u in self.written:
             members.setdefault(Form.plain(u), {})[normal(u)] = None
@@ -168,4 +167,4 @@ class Forms:
             if any(cross and cross <= set(present) for cross in self._crosses(form, u, v)):
                 for w in (u, v, *((polynomial(u) + polynomial(v) * s).term() for s in (1, -1))):
                     yield self.square(form, w)
-                yield from self.book.lemma("Cauchy–Schwarz", A=form.left, D=form.right, X=u, Y=v)
+                yield from self.stock.lemma("Cauchy–Schwarz", A=form.left, D=form.right, X=u, Y=v)

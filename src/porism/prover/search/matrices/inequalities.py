@@ -1,4 +1,4 @@
-"""Prove a formula about numbers, some of which are traces, norms and values of functions."""
+"""Gather the lemmas from which a formula about traces, norms and values of functions follows."""
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum, auto
@@ -7,7 +7,6 @@ from porism.prover.oracles import budget
 from porism.prover.oracles.ratios import canonical
 from porism.prover.oracles.words import gap, normal
 from porism.prover.search.matrices.atoms import atomised, atoms
-from porism.prover.search.matrices.book import Fact
 from porism.prover.search.matrices.certificates import Certificates, varies
 from porism.prover.search.matrices.forms import Forms
 from porism.prover.terms.core import ONE, Term, call, operands
@@ -29,26 +28,26 @@ class Reach(IntEnum):
 
 class Inequalities:
     def __init__(self, forms: Forms) -> None:
-        self.forms, self.traces, self.book = forms, forms.traces, forms.book
+        self.forms, self.traces, self.stock = forms, forms.traces, forms.stock
         self.certificates = Certificates(forms)
         self.tried: set[tuple[object, ...]] = set()
-        self.sources: list[Callable[[Term, Reach], Iterable[Fact]]] = []  # of facts about an atom
+        self.sources: list[Callable[[Term, Reach], Iterable[Term]]] = []  # of facts about an atom
 
-    def shown(self, goal: Term, *, cheaply: bool = False) -> Fact | None:
+    def shown(self, goal: Term, *, cheaply: bool = False) -> Term | None:
         """The goal's terms must be defined, unless it is a disjunction."""
         for attempt in self._attempts(atomised(goal), cheaply):
             if attempt is not None:
-                return self.book.restated(attempt, goal)
+                return self.stock.restated(attempt, goal)
         return None
 
-    def _attempts(self, goal: Term, cheaply: bool) -> Iterator[Fact | None]:
+    def _attempts(self, goal: Term, cheaply: bool) -> Iterator[Term | None]:
         if goal.op in ("eq", "le") and (zero := self.traces.vanishing(normal(gap(goal)))):
-            yield self.book.combined(goal, [(ONE, zero)])
+            yield self.stock.combined(goal, [(ONE, zero)])
         if goal.op == "eq" and (square := _squared(goal)):
             zero = self.traces.vanishing(normal(gap(square)))
-            yield zero and self.book.decided(goal, [zero, *self._of_lengths(goal)])
+            yield zero and self.stock.decided(goal, [zero, *self._of_lengths(goal)])
         if goal.op in ("le", "lt", "ne"):
-            yield self.book.quickly(goal)
+            yield self.stock.quickly(goal)
         has_norms = any(x.op in ("norm", "frobenius", "det") for x in atoms(goal))
         is_linear = goal.op in ("le", "eq") and varies(goal) and not has_norms
         if self.certificates.hints or (is_linear and not cheaply):
@@ -58,15 +57,15 @@ class Inequalities:
         if not cheaply:
             yield self._by_certificates(goal)
             yield self.with_lemmas(goal, Reach.PAIRS)
-            yield self.with_lemmas(goal, Reach.FAR) if self.book.thorough else None
+            yield self.with_lemmas(goal, Reach.FAR) if self.stock.thorough else None
 
     def _is_new(self, *attempt: object) -> bool:
-        key = (*attempt, len(self.book.known), len(self.traces.algebra.rules))
+        key = (*attempt, len(self.stock.known), len(self.traces.algebra.rules))
         is_new = key not in self.tried
         self.tried.add(key)
         return is_new
 
-    def _by_certificates(self, goal: Term) -> Fact | None:
+    def _by_certificates(self, goal: Term) -> Term | None:
         for claims in sufficient(goal) if self._is_new(goal) else ():
             found = []
             with budget.allow(CERTIFICATE_SECONDS):
@@ -78,58 +77,58 @@ class Inequalities:
             if len(found) == len(claims):
                 if claims == [goal]:
                     return found[0]
-                if fact := self.book.decided(goal, [*found, *self._of_lengths(goal)]):
+                if fact := self.stock.decided(goal, [*found, *self._of_lengths(goal)]):
                     return fact
         return None
 
-    def _of_lengths(self, formula: Term) -> Iterator[Fact]:
-        yield from (fact for fact in self.book.scalars if not varies(fact.formula))
+    def _of_lengths(self, formula: Term) -> Iterator[Term]:
+        yield from (fact for fact in self.stock.scalars if not varies(fact))
         for x in atoms(formula):
             yield from self._defining(x, Reach.NEAR) if x.op in ("frobenius", "norm") else ()
 
     def square_hypotheses(self) -> None:
         """‖g‖ ≤ G is of more use as ‖g‖² ≤ G²."""
-        for fact in list(self.book.scalars):
-            if (square := _squared(fact.formula)) and varies(square):
-                found = self.book.decided(square, [fact, *self._of_lengths(fact.formula)])
+        for fact in list(self.stock.scalars):
+            if (square := _squared(fact)) and varies(square):
+                found = self.stock.decided(square, [fact, *self._of_lengths(fact)])
                 if found:
-                    self.book.add(found)
+                    self.stock.add(found)
 
-    def with_lemmas(self, goal: Term, reach: Reach) -> Fact | None:
+    def with_lemmas(self, goal: Term, reach: Reach) -> Term | None:
         if not self._is_new(goal, reach):
             return None
         facts = self._gathered(goal, reach)
-        values = self.traces.values([goal, *(fact.formula for fact in facts)], facts)
-        others = (fact for fact in (*self.book.scalars, *facts) if fact.formula.op != "eq")
-        simpler = [values.of(f) if atoms(f.formula) else f for f in others]
-        useful = (fact for fact in (*simpler, *values.left) if not _is_trivial(fact.formula))
-        found = self.book.decided(values.simplified(goal), useful, is_tidy=True)
+        values = self.traces.values([goal, *facts], facts)
+        others = (fact for fact in (*self.stock.scalars, *facts) if fact.op != "eq")
+        simpler = [values.of(f) if atoms(f) else f for f in others]
+        useful = (fact for fact in (*simpler, *values.left) if not _is_trivial(fact))
+        found = self.stock.decided(values.simplified(goal), useful, is_tidy=True)
         return found and values.back(found, goal)
 
-    def _gathered(self, goal: Term, reach: Reach) -> list[Fact]:
+    def _gathered(self, goal: Term, reach: Reach) -> list[Term]:
         """True facts about the goal's atoms, about theirs in turn, and so on."""
-        facts: dict[Term, Fact] = {}
+        facts: dict[Term, None] = {}
         seen: dict[Term, None] = {}
 
-        def include(new: Iterable[Fact], *terms: Term) -> None:
+        def include(new: Iterable[Term], *terms: Term) -> None:
             """Add the facts, and all that defines their atoms."""
-            added = {fact.formula: fact for fact in new}
+            added = dict.fromkeys(new)
             facts.update(added)
             queue = atoms(*terms, *added)
             for x in queue:
                 if x not in seen and len(seen) < MAX_ATOMS:
                     seen[x] = None
                     is_idle = x.op == "det" and "det" not in goal.ops and atoms(goal)
-                    found = {} if is_idle else {f.formula: f for f in self._defining(x, reach)}
+                    found = dict.fromkeys(() if is_idle else self._defining(x, reach))
                     facts.update(found)
                     links = self.traces.links(x) if x.op == "trace" else ()
-                    queue += atoms(*found, *(link.formula for link in links))
+                    queue += atoms(*found, *links)
 
         is_wide = reach is Reach.FAR or not atoms(goal)
         include(
             self.traces.of_rules() if is_wide else (),
             goal,
-            *(fact.formula for fact in self.book.scalars),
+            *self.stock.scalars,
         )
         tried: set[Term] = set()
         for turn in range(3 if reach is Reach.FAR else 2):
@@ -142,13 +141,13 @@ class Inequalities:
                     self.forms.with_partners(present, members) if reach is Reach.FAR else members
                 )
             pairs = ((form, u) for form, us in members.items() for u in us)
-            include(self.book.tidied(f) for pair in pairs for f in self.forms.nonnegative(*pair))
+            include(self.stock.tidied(f) for pair in pairs for f in self.forms.nonnegative(*pair))
             if turn == 0 and reach >= Reach.PAIRS:
                 present = self.traces.among(*seen)
-                include(map(self.book.tidied, self.forms.across(present, members)))
-        return list(facts.values())
+                include(map(self.stock.tidied, self.forms.across(present, members)))
+        return list(facts)
 
-    def _defining(self, x: Term, reach: Reach) -> Iterator[Fact]:
+    def _defining(self, x: Term, reach: Reach) -> Iterator[Term]:
         return (fact for source in self.sources for fact in source(x, reach))
 
 

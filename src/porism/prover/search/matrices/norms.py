@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise, permutations, product
 
 from porism.prover.oracles.words import Polynomial, normal, polynomial
-from porism.prover.search.matrices.book import Fact
 from porism.prover.search.matrices.forms import Forms
 from porism.prover.search.matrices.inequalities import Reach
 from porism.prover.terms import shapes
@@ -17,11 +16,11 @@ MAX_COMBINED = 6
 
 class Norms:
     def __init__(self, forms: Forms) -> None:
-        self.forms, self.book = forms, forms.book
+        self.forms, self.stock = forms, forms.stock
         self.spellings: dict[Term, dict[Term, None]] = {}  # How each matrix was written.
         self.written: list[Term] = []  # The norms that the problem mentions, in normal form.
 
-    def note(self, norm: Term) -> list[Fact]:
+    def note(self, norm: Term) -> list[Term]:
         """The matrices that are semidefinite because of a norm that the problem mentions."""
         self._spelt(*norm.args)
         if normal(norm) in self.written:
@@ -30,9 +29,9 @@ class Norms:
         (m,) = normal(norm).args
         if norm.op == "frobenius":
             self.forms.written.append(m)
-            return self.book.lemma("Frobenius norm", X=m)
-        is_nonnegative, _, *bounds = self.book.lemma("operator norm", X=m)
-        return [is_nonnegative, *bounds, *(self.book.lemma("numerical range", A=m) * is_square(m))]
+            return self.stock.lemma("Frobenius norm", X=m)
+        is_nonnegative, _, *bounds = self.stock.lemma("operator norm", X=m)
+        return [is_nonnegative, *bounds, *(self.stock.lemma("numerical range", A=m) * is_square(m))]
 
     def _spelt(self, matrix: Term) -> Term:
         self.spellings.setdefault(normal(matrix), {})[matrix] = None
@@ -48,10 +47,10 @@ class Norms:
             if written.op == "mmul":
                 yield self._spelt(shapes.product(*written.args[:-1]))
 
-    def facts(self, x: Term, reach: Reach) -> Iterator[Fact]:
+    def facts(self, x: Term, reach: Reach) -> Iterator[Term]:
         if x.op not in ("norm", "frobenius"):
             return
-        (m,), lemma = x.args, self.book.lemma
+        (m,), lemma = x.args, self.stock.lemma
         if x.op == "norm":
             is_nonnegative, is_below, *_ = lemma("operator norm", X=m)
             yield is_nonnegative
@@ -60,13 +59,13 @@ class Norms:
         else:
             yield from lemma("Frobenius norm", X=m)
             if reach is Reach.FAR or (reach > Reach.NORMS and x in self.written):
-                yield self.book.combined(eq(x**2, normal(inner(m, m))))
+                yield self.stock.combined(eq(x**2, normal(inner(m, m))))
         found = [*self._by_equality(x), *(self._by_parts(m) if reach is not Reach.NEAR else ())]
         found += self._by_others(m) if reach is not Reach.NEAR and x in self.written else ()
-        yield from (self.book.tidied(fact) for fact in found if _bounds(fact.formula, x))
+        yield from (self.stock.tidied(fact) for fact in found if _bounds(fact, x))
 
-    def _by_equality(self, x: Term) -> Iterator[Fact]:
-        (m,), lemma = x.args, self.book.lemma
+    def _by_equality(self, x: Term) -> Iterator[Term]:
+        (m,), lemma = x.args, self.stock.lemma
         reduced = self.forms.traces.algebra.reduce(polynomial(m)).closed()
         if len(reduced.terms) <= 1:
             word, c = next(iter(reduced.terms.items()), ((), ONE * 0))
@@ -78,7 +77,7 @@ class Norms:
             )
         if m.op == "identity":
             yield lemma("identity", n=m.args[0])[-1]
-            yield self.book.combined(eq(call("frobenius", m) ** 2, m.args[0]))
+            yield self.stock.combined(eq(call("frobenius", m) ** 2, m.args[0]))
         for other in [other for other in self.spellings if other is not m]:
             p = polynomial(other)
             for sign in (1, -1):
@@ -96,8 +95,8 @@ class Norms:
         is_alike = reduced.shape == other.shape
         return is_alike and reduced.terms == self.forms.algebra.reduce(other).closed().terms
 
-    def _by_parts(self, m: Term) -> Iterator[Fact]:
-        lemma, part = self.book.lemma, self._spelt
+    def _by_parts(self, m: Term) -> Iterator[Term]:
+        lemma, part = self.stock.lemma, self._spelt
         for written in list(self.spellings.get(m, [m])):
             match written.op, written.args:
                 case "scale", (c, a):
@@ -125,20 +124,20 @@ class Norms:
                 case "diag", (v,):
                     yield lemma("diagonal", x=part(v))[-1]
 
-    def _of_product(self, m: Term, x: Term, w: Term) -> Iterator[Fact]:
-        found = self.book.lemma("norm of a product", U=m, X=x, W=w)
+    def _of_product(self, m: Term, x: Term, w: Term) -> Iterator[Term]:
+        found = self.stock.lemma("norm of a product", U=m, X=x, W=w)
         yield from found[:2] if shape(w)[1] is ONE else found
         if found and shape(x)[1] is ONE:
-            yield from self.book.lemma("norm of rank one", X=m, x=x, v=normal(transposed(w)))
+            yield from self.stock.lemma("norm of rank one", X=m, x=x, v=normal(transposed(w)))
 
-    def _triangle(self, m: Term, y: Term, z: Term, s: int, t: int) -> Iterator[Fact]:
+    def _triangle(self, m: Term, y: Term, z: Term, s: int, t: int) -> Iterator[Term]:
         """Of three matrices that sum to 0 with some signs, none is longer than the other two."""
-        if found := self.book.lemma("triangle inequality", X=m, s=s, Y=y, t=t, Z=z):
+        if found := self.stock.lemma("triangle inequality", X=m, s=s, Y=y, t=t, Z=z):
             yield from found
-            yield from self.book.lemma("triangle inequality", X=y, s=s, Y=m, t=-s * t, Z=z)
-            yield from self.book.lemma("triangle inequality", X=z, s=t, Y=m, t=-s * t, Z=y)
+            yield from self.stock.lemma("triangle inequality", X=y, s=s, Y=m, t=-s * t, Z=z)
+            yield from self.stock.lemma("triangle inequality", X=z, s=t, Y=m, t=-s * t, Z=y)
 
-    def _by_others(self, m: Term) -> Iterator[Fact]:
+    def _by_others(self, m: Term) -> Iterator[Term]:
         """The sums and products of other written matrices that happen to equal this one."""
         others = list(dict.fromkeys(x.args[0] for x in self.written if x.args[0] is not m))
         others = others[:MAX_COMBINED]
@@ -148,11 +147,11 @@ class Norms:
         for factors in (*permutations(others, 2), *permutations(others, 3)):
             if all(shape(a)[1] is shape(b)[0] for a, b in pairwise(factors)):
                 rest = shapes.product(*factors[1:])
-                if self.book.lemma("norm of a product", U=m, X=factors[0], W=rest):
+                if self.stock.lemma("norm of a product", U=m, X=factors[0], W=rest):
                     yield from self._of_product(m, factors[0], self._spelt(rest))
         for other in others:
             one = identity(shape(m)[0])
-            yield from self.book.lemma("norm of a product", U=one, X=m, W=other)
+            yield from self.stock.lemma("norm of a product", U=one, X=m, W=other)
 
 
 def _bounds(formula: Term, x: Term) -> bool:

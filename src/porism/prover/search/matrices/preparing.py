@@ -2,21 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
 
-from porism.prover.kernel import matrices
+from porism.prover.kernel import logic, matrices
 from porism.prover.kernel.quantifiers import branches
-from porism.prover.kernel.theorems import Unproved
+from porism.prover.kernel.theorems import Theorem, Unproved
 from porism.prover.oracles import budget
+from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.ratios import canonical, polynomial_in, summands
 from porism.prover.oracles.words import gap
-from porism.prover.search.matrices.book import Book, Fact, with_conditions
-from porism.prover.search.matrices.classes import differentiable
+from porism.prover.search.instances import (
+    MAX_INSTANCES,
+    entries_of,
+    indices_of,
+    instantiated,
+    places,
+)
+from porism.prover.search.matrices.stock import Stock
 from porism.prover.search.matrices.sums import linearised
 from porism.prover.search.prover import Prover
 from porism.prover.terms.core import ONE, Term, call, exp, mul, operands
 from porism.prover.terms.gradients import gradient_at
-from porism.prover.terms.logic import eq, integer, le, lt, ne
+from porism.prover.terms.logic import conjuncts, eq, integer, le, lt, ne
 from porism.prover.terms.shapes import SIZED, has_matrices, is_matrix, size
 from porism.prover.terms.traversal import free_variables, substitute, subterms
 
@@ -26,51 +32,69 @@ MAX_UNROLLED = 8
 _POLYNOMIAL = {"num", "var", "add", "mul"}
 
 
-class Case:
-    """A goal and the facts that it may use. `back` turns its proof into one of the first goal."""
+class Preparation:
+    """A goal and what is known, as they are rewritten. All of that is promised under the facts."""
 
-    def __init__(
-        self, prover: Prover, facts: Sequence[Fact], goal: Term, *, thorough: bool
-    ) -> None:
-        self.prover, self.facts, self.goal, self.thorough = prover, list(facts), goal, thorough
-        self._steps: list[tuple[Book, Term, Fact]] = []
+    def __init__(self, prover: Prover, facts: Facts, goal: Term) -> None:
+        self.prover, self.facts, self.goal = prover, facts, goal
+        self._steps: list[tuple[Term, Term, Term]] = []  # a goal, an equation, and the next goal
+        self._take(facts.formulas)
 
-    @cached_property
-    def book(self) -> Book:
-        book = Book(self.prover, self.facts, self.goal, thorough=self.thorough)
-        book.settlers.append(partial(differentiable, book))
-        for fact in with_conditions(self.facts):
-            book.add(fact)
-        return book
+    def _take(self, known: Sequence[Term]) -> None:
+        self.stock, self.known = Stock(self.prover, self.facts, self.goal), conjuncts(*known)
+        self._implied = self.stock.with_conditions(known)
+        for fact in self._implied:
+            self.stock.add(fact)
 
-    def add(self, facts: Sequence[Fact]) -> None:
-        self.facts = list({fact.formula: fact for fact in (*facts, *self.facts)}.values())
-        vars(self).pop("book", None)
-
-    def back(self, fact: Fact) -> Fact:
-        for book, goal, equation in reversed(self._steps):
-            fact = book.rewritten(fact, goal, equation)
-        return fact
-
-    def replace(self, equation: Fact) -> None:
-        old, new = equation.formula.args
-        book, values = self.book, {old: new}
-        facts = [book.rewritten(f, substitute(f.formula, values), equation) for f in self.facts]
-        # That the right side has a value is worth keeping.
-        facts.append(book.rewritten(equation, substitute(equation.formula, values), equation))
-        self._steps.append((book, self.goal, equation))
-        self.goal, self.facts = substitute(self.goal, values), []
-        self.add(facts)
-
-    def simplify(self) -> None:
+    def simplified(self) -> tuple[Facts, Term]:
+        if cases := self._at_indices():
+            self._take([*cases, *self.known])
         for _ in range(MAX_REPLACEMENTS):
             budget.check()
             if (equation := next(self._equations(), None)) is None:
                 break
-            self.replace(equation)
+            self._replace(equation)
+        return self.prover.no_facts.assuming(*self.known), self.goal
 
-    def _equations(self) -> Iterator[Fact]:
-        formulas = [self.goal, *(fact.formula for fact in self.facts)]
+    def back(self, theorem: Theorem) -> Theorem:
+        """The first goal from the facts, if this is the simplified one."""
+        theorem = self.stock.prover.discharge(self.facts, theorem)
+        for step in reversed(self._steps):
+            theorem = self.stock.prover.apply(self.facts, logic.rewriting, *step)
+        return theorem
+
+    def _at_indices(self) -> tuple[Term, ...]:
+        """Each instance that speaks of a member at hand, and of none far before those or after."""
+        members = entries_of(self.goal, *(fact for fact in self.known if fact.op != "forall"))
+        anchors = [i for member in members for i in indices_of(member) if i.ops <= _POLYNOMIAL]
+
+        def is_near(index: Term) -> bool:
+            steps = [step.value for anchor in anchors if (step := size(index - anchor)).is_whole]
+            return bool(steps) and max(steps) >= -self.stock.thorough and min(steps) <= 0
+
+        def near(entries: Sequence[Term], known: Term) -> Iterator[Term]:
+            body, t, _ = known.args
+            read = [
+                i for e in entries_of(body, inside=True) for i in indices_of(e) if i.free == {t}
+            ]
+            for value in map(size, places(body, t, entries) if t.op == "var" else ()):
+                if all(is_near(substitute(index, {t: value})) for index in read):
+                    yield value
+
+        wider = instantiated(self.stock.prover, self.facts, members, MAX_INSTANCES, near)
+        return wider.formulas[len(self.facts.formulas) :]
+
+    def _replace(self, equation: Term) -> None:
+        values = {equation.args[0]: equation.args[1]}
+        if (changed := substitute(self.goal, values)) is not self.goal:
+            self._steps.append((self.goal, equation, changed))
+        self.goal = changed
+        # The equation itself is left to say that its right side has a value.
+        known = (*self.known, equation)
+        self._take([self.stock.rewritten(f, substitute(f, values), equation) for f in known])
+
+    def _equations(self) -> Iterator[Term]:
+        formulas = [self.goal, *self.known]
         plain = [formula for formula in formulas if formula.op != "defined"]
         nodes = list(subterms(*formulas))
         yield from filter(None, map(self._plain_index, nodes))
@@ -86,38 +110,38 @@ class Case:
         sizes = {
             x for node in subterms(*formulas, inside=True) if node.op in SIZED for x in node.free
         }
-        for fact in self.facts:
+        for fact in self.known:
             yield from self._definitions(fact, sizes)
         yield from filter(None, map(self._linearised, subterms(self.goal, *plain)))
 
-    def _branch(self, kink: Term) -> Fact | None:
+    def _branch(self, kink: Term) -> Term | None:
         for condition, value in branches(kink) if kink.op in ("max", "abs") else ():
-            if not has_matrices(kink) and self.book.knows(condition):
-                return self.book.decided(eq(kink, value), self.book.scalars)
+            if not has_matrices(kink) and self.stock.knows(condition):
+                return self.stock.decided(eq(kink, value), self.stock.scalars)
         return None
 
-    def _linearised(self, node: Term) -> Fact | None:
+    def _linearised(self, node: Term) -> Term | None:
         if node.op == "sum" and node.args[0] is ONE:
             count = size(node.args[3] - node.args[2] + 1)
-            return self.book.decided(eq(node, count), self.book.scalars)
+            return self.stock.decided(eq(node, count), self.stock.scalars)
         is_due = node.op in ("sum", "msum") and has_matrices(node) and self.goal.op != "defined"
-        return linearised(self.prover, with_conditions(self.facts), node) if is_due else None
+        return linearised(self.stock.prover, self.facts, self._implied, node) if is_due else None
 
-    def _plain_index(self, node: Term) -> Fact | None:
+    def _plain_index(self, node: Term) -> Term | None:
         """(t + 1) − 1 becomes t."""
         is_indexed = node.op in ("iterate", "apply", "sum", "msum", "maxover", "mpow")
         for index in node.outside if is_indexed else ():
             if index.ops <= _POLYNOMIAL and index not in subterms(size(index)):
-                return self.book.combined(eq(index, size(index)))
+                return self.stock.combined(eq(index, size(index)))
         return None
 
-    def _gradient(self, slope: Term) -> Fact:
+    def _gradient(self, slope: Term) -> Term:
         formula, condition = gradient_at(*slope.args)
-        others = [fact for fact in with_conditions(self.facts) if "table" not in fact.formula.ops]
-        met = self.book.searched(condition, others)
-        return self.book.by(call("meq", slope, formula), matrices.chain_rule, slope, using=[met])
+        others = self.prover.no_facts.assuming(*(f for f in self._implied if "table" not in f.ops))
+        self.stock.prover.discharge(self.facts, self.prover.whole.prove(others, condition))
+        return self.stock.by(call("meq", slope, formula), matrices.chain_rule, slope)
 
-    def _unrolled(self, whole: Term, nodes: list[Term]) -> Fact | None:
+    def _unrolled(self, whole: Term, nodes: list[Term]) -> Term | None:
         """Without its last term, if that brings it nearer to another sum or to its end."""
         body, i, low, high = whole.args
         length = size(high - low + 1)
@@ -132,47 +156,46 @@ class Case:
             return None
         is_empty = length.is_whole and length.value <= 0
         conditions = [lt(high, low)] if is_empty else [integer(high), le(low, high)]
-        if not all(map(self.book.knows, conditions)):
+        if not all(map(self.stock.knows, conditions)):
             return None
-        return self.book.by(
+        return self.stock.by(
             matrices.shortened(whole, is_empty), matrices.last_term, whole, is_empty
         )
 
-    def _split_power(self, node: Term) -> Fact | None:
+    def _split_power(self, node: Term) -> Term | None:
         """Neighbouring powers then share a letter: A^(k + 2) is A^k A², and so for numbers."""
         if node.op == "exp" and not node.ops - _POLYNOMIAL - {"exp", "pow"}:
             parts = [c * term for c, term in summands(node.args[0])]
-            if len(parts) > 1 and any(self.book.context.is_integer(x) for x in node.free):
-                return self.book.decided(eq(node, mul(*map(exp, parts))), self.book.scalars)
+            if len(parts) > 1 and any(self.stock.context.is_integer(x) for x in node.free):
+                return self.stock.decided(eq(node, mul(*map(exp, parts))), self.stock.scalars)
         if node.op not in ("pow", "mpow") or not node.args[1].ops <= _POLYNOMIAL:
             return None
         base, exponent = node.args
         *rest, last = operands("add", size(exponent))
         first = size(exponent - last)
         if not rest or not all(
-            self.book.knows(c) for k in (first, last) for c in (integer(k), le(0, k))
+            self.stock.knows(c) for k in (first, last) for c in (integer(k), le(0, k))
         ):
             return None
         if node.op == "mpow":
             return next(
-                iter(self.book.lemma("product of powers", A=base, i=first, j=last, l=exponent)),
+                iter(self.stock.lemma("product of powers", A=base, i=first, j=last, l=exponent)),
                 None,
             )
-        return self.book.decided(eq(node, call("pow", base, first) * base**last), self.book.scalars)
+        return self.stock.decided(
+            eq(node, call("pow", base, first) * base**last), self.stock.scalars
+        )
 
-    def _definitions(self, fact: Fact, sizes: set[Term]) -> Iterator[Fact]:
-        formula = fact.formula
+    def _definitions(self, formula: Term, sizes: set[Term]) -> Iterator[Term]:
         if formula.op == "meq":
             for x, value in (formula.args, formula.args[::-1]):
                 is_new = x not in subterms(value, inside=True) and x not in value.free
                 if x.op in ("matrix", "iterate") and is_new and not _is_earlier(x, value):
                     turned = call("meq", x, value)
                     yield (
-                        fact
+                        turned
                         if turned is formula
-                        else self.book.combined(
-                            turned, [(-ONE, fact)] if x is not formula.args[0] else [(ONE, fact)]
-                        )
+                        else self.stock.combined(turned, [(-ONE, formula)])
                     )
         elif formula.op == "eq" and formula.args[0] is not formula.args[1]:
             entries = (
@@ -184,11 +207,11 @@ class Case:
                     line
                     and len(line) == 2
                     and x not in subterms(*line)
-                    and self.book.knows(ne(line[1], 0))
+                    and self.stock.knows(ne(line[1], 0))
                 ):
                     value = canonical(-line[0] / line[1])
                     if x not in sizes or value.op == "var" or (value.is_whole and value.value > 0):
-                        yield self.book.combined(eq(x, value), [(-1 / line[1], fact)])
+                        yield self.stock.combined(eq(x, value), [(-1 / line[1], formula)])
 
 
 def _is_earlier(x: Term, value: Term) -> bool:

@@ -10,9 +10,10 @@ from __future__ import annotations
 import heapq
 from collections.abc import Iterable, Iterator
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from porism.prover.kernel import matrices
+from porism.prover.kernel.theorems import Theorem
 from porism.prover.oracles import budget
 from porism.prover.oracles.ratios import canonical, factored
 from porism.prover.oracles.words import (
@@ -25,7 +26,7 @@ from porism.prover.oracles.words import (
     times,
 )
 from porism.prover.search.matrices.atoms import bare, stretches
-from porism.prover.search.matrices.book import Book, Fact
+from porism.prover.search.matrices.stock import Stock
 from porism.prover.terms.core import MINUS_ONE, ONE, ZERO, Term, add, call
 from porism.prover.terms.logic import eq, ne
 
@@ -36,7 +37,7 @@ class Use(NamedTuple):
     """The gap of an equation, between two words."""
 
     before: Word
-    equation: Fact
+    equation: Term
     after: Word
 
 
@@ -54,15 +55,15 @@ class Rule(NamedTuple):
     """The equation's gap is the leading word less the replacement."""
 
     replacement: Polynomial
-    equation: Fact
+    equation: Term
 
 
 class Algebra:
-    def __init__(self, book: Book) -> None:
-        self.book = book
+    def __init__(self, stock: Stock) -> None:
+        self.stock = stock
         self.rules: dict[Word, Rule] = {}
         self.doubts: list[Term] = []  # Leading coefficients that may be 0, and so made no rule.
-        self.waiting: list[Fact] = []  # Their equations.
+        self.waiting: list[Term] = []  # Their equations.
         self._ranks: dict[Term, int] = {}
         self._overlaps: list[tuple[int, int, Word, Word, int]] = []
         self._turns = count()
@@ -117,30 +118,31 @@ class Algebra:
         terms = ((before + middle + after, c) for middle, c in rule.replacement.terms.items())
         return Polynomial(monomial(word).shape, terms), Use(before, rule.equation, after)
 
-    def certified(self, goal: Term, parts: Parts) -> Fact:
+    def certified(self, goal: Term, parts: Parts) -> Term:
         """The goal, whose gap is the sum of the parts, or the trace of that."""
+        prover, facts = self.stock.prover, self.stock.facts
 
-        def how() -> tuple[list[Any], list[Fact]]:
+        def proof() -> Theorem:
             weights = {use: canonical(c) for use, c in _flattened(parts, {}).items()}
             uses = [(c, use) for use, c in weights.items() if c is not ZERO]
-            summands = [(c, use.equation.formula, use.before, use.after) for c, use in uses]
-            return [goal, *summands], [use.equation for _, use in uses]
+            summands = [(c, use.equation, use.before, use.after) for c, use in uses]
+            return prover.apply(facts, matrices.combination, goal, *summands)
 
-        return self.book.lazily(goal, matrices.combination, how)
+        return prover.promise(facts, goal, proof)
 
-    def _vanishing(self, p: Polynomial, parts: Parts) -> Fact:
+    def _vanishing(self, p: Polynomial, parts: Parts) -> Term:
         return self.certified(call("meq", call("zeros", *p.shape), p.term()), parts)
 
-    def assume(self, equation: Fact) -> None:
-        left, right = equation.formula.args
-        for fact in (equation, *self.book.lemma("transposition", X=left, Y=right)):
-            self._orient(polynomial(gap(fact.formula)), [(ONE, Use((), fact, ()))])
+    def assume(self, equation: Term) -> None:
+        left, right = equation.args
+        for fact in (equation, *self.stock.lemma("transposition", X=left, Y=right)):
+            self._orient(polynomial(gap(fact)), [(ONE, Use((), fact, ()))])
 
     def retry(self) -> None:
         """Try again the equations whose leading coefficients were in doubt."""
         waiting, self.waiting, self.doubts = self.waiting, [], []
         for fact in waiting:
-            self._orient(polynomial(gap(fact.formula)), [(ONE, Use((), fact, ()))])
+            self._orient(polynomial(gap(fact)), [(ONE, Use((), fact, ()))])
 
     def complete(self, steps: int) -> None:
         """Resolve that many overlaps, the shortest first."""
@@ -168,7 +170,7 @@ class Algebra:
                 continue
             lead = self.lead(p)
             if not lead:
-                self.book.add(self.certified(eq(0, p.terms[()]), _scaled(1 / p.shape[0], parts)))
+                self.stock.add(self.certified(eq(0, p.terms[()]), _scaled(1 / p.shape[0], parts)))
             elif self.is_nonzero(p.terms[lead]):
                 for old in [old for old in self.rules if _occurs(lead, old)]:
                     replacement, fact = self.rules.pop(old)
@@ -184,18 +186,18 @@ class Algebra:
         """Factors of the coefficients in doubt on which a split into cases may help."""
         for factor in (f for term in self.doubts for f, power in factored(term)[1] if power > 0):
             is_plain = (
-                factor.ops <= {"num", "var", "add", "mul"} and factor.free <= self.book.variables
+                factor.ops <= {"num", "var", "add", "mul"} and factor.free <= self.stock.variables
             )
             if is_plain and not self.is_nonzero(factor):
                 yield factor
 
     def is_nonzero(self, term: Term) -> bool:
-        return term is not ZERO if term.is_number else self.book.knows(ne(term, 0))
+        return term is not ZERO if term.is_number else self.stock.knows(ne(term, 0))
 
-    def _is_zero(self, term: Term) -> Fact | None:
-        equations = (fact.formula for fact in self.book.scalars if fact.formula.op == "eq")
+    def _is_zero(self, term: Term) -> Term | None:
+        equations = (fact for fact in self.stock.scalars if fact.op == "eq")
         is_possible = any(term.free & equation.free for equation in equations)
-        return self.book.quickly(eq(0, term)) if is_possible else None
+        return self.stock.quickly(eq(0, term)) if is_possible else None
 
     def _add_rule(self, lead: Word, rule: Rule) -> None:
         self.rules[lead] = rule

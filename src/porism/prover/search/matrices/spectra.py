@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
+from porism.prover.kernel import matrices
+from porism.prover.kernel.theorems import Theorem, require
 from porism.prover.oracles.words import normal, polynomial
 from porism.prover.search.matrices.atoms import bare
-from porism.prover.search.matrices.book import Fact
 from porism.prover.search.matrices.forms import Form
 from porism.prover.search.matrices.knowledge import Knowledge
 from porism.prover.terms.core import ONE, Term, call, variable
@@ -43,10 +44,10 @@ def _with_bases(m: Term) -> list[Term]:
 
 
 def unit_vector(known: Knowledge, n: Term) -> Term:
-    return known.book.new(matrix_variable("z", n, ONE))
+    return known.stock.new(matrix_variable("z", n, ONE))
 
 
-def take_unit(known: Knowledge, z: Term, is_unit: Fact) -> None:
+def _take_unit(known: Knowledge, z: Term, is_unit: Term) -> None:
     length = call("meq", product(transposed(z), z), identity(1))
     known.forms.probes.append(z)
     known.assume(is_unit)
@@ -55,21 +56,32 @@ def take_unit(known: Knowledge, z: Term, is_unit: Fact) -> None:
 
 def at_eigenvector(
     known: Knowledge, lemma: str, values: dict[str, Term], h: Term
-) -> tuple[list[Fact], Callable[[Fact], Fact]] | None:
+) -> tuple[list[Term], Callable[[Term], Theorem]]:
     """Suppose the lemma's unit eigenvector of h. Returns its other claims, and the way out."""
-    z, t = unit_vector(known, shape(h)[0]), known.book.new(variable("t"))
-    says, discharged = known.book.obtained(
+    z, t = unit_vector(known, shape(h)[0]), known.stock.new(variable("t"))
+    says, discharged = known.stock.obtained(
         lemma, **values, **{"v" if "X" in values else "z": z}, t=t
     )
-    if not says:
-        return None
+    require(says, "the lemma does not apply")
     is_unit, is_eigenvector, *claims = says
-    take_unit(known, z, is_unit)
+    _take_unit(known, z, is_unit)
     if polynomial(h):
         known.assume(is_eigenvector)
         _bound_eigenvalue(known, z, h, t)
         _evaluate_powers(known, z)
     return claims, discharged
+
+
+def least_eigenvalue(known: Knowledge, goal: Term, h: Term, *, cheaply: bool) -> Theorem:
+    """That a matrix is definite or semidefinite, at an eigenvector that it shares with h."""
+    with known.supposing():
+        at = {"A": goal.args[1], "B": h}
+        claims, discharged = at_eigenvector(known, "least eigenvector", at, h)
+        claim = claims[goal.op == "mlt"]
+        sign = claim.args[0]
+        known.saturate([sign.args[1]])
+        require(known.numbers.shown(sign, cheaply=cheaply), "its sign is not known")
+        return discharged(known.stock.by(goal, matrices.detached, claim))
 
 
 def _bound_eigenvalue(known: Knowledge, z: Term, h: Term, t: Term) -> None:
@@ -83,20 +95,20 @@ def _bound_eigenvalue(known: Knowledge, z: Term, h: Term, t: Term) -> None:
         root = product(*h.args[len(h.args) // 2 :], z)
         members.setdefault(Form.plain(root), {})[root] = None
     pairs = [(form, u) for form, us in members.items() for u in us]
-    facts = [known.book.tidied(fact) for pair in pairs for fact in forms.nonnegative(*pair)]
-    values = known.traces.values(fact.formula for fact in facts)
+    facts = [known.stock.tidied(fact) for pair in pairs for fact in forms.nonnegative(*pair)]
+    values = known.traces.values(facts)
     for fact in map(values.of, facts):
-        if t in fact.formula.free and "trace" not in fact.formula.ops:
+        if t in fact.free and "trace" not in fact.ops:
             known.assume(fact)
     known.algebra.retry()
 
 
 def _evaluate_powers(known: Knowledge, z: Term) -> None:
-    lemma = known.book.lemma
+    lemma = known.stock.lemma
     for power in list(known.powers):
         base = power.args[0]
         if is_square(base) and shape(base)[0] is shape(z)[0]:
-            known.algebra.complete(known.steps)
+            known.complete()
             image = known.algebra.reduce(polynomial(product(base, z)))
             if set(image.terms) == {(z,)}:
                 at = {"A": base, "z": z, "s": image.terms[z,]}
@@ -106,4 +118,4 @@ def _evaluate_powers(known: Knowledge, z: Term) -> None:
                     kind = "a root" if power.op == "root" else "an invertible matrix"
                     known.assume(*lemma(f"eigenvalue of {kind}", **at))
                 known.algebra.retry()
-    known.algebra.complete(known.steps)
+    known.complete()

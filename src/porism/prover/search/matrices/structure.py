@@ -6,7 +6,6 @@ from itertools import pairwise, product
 from porism.prover.kernel import matrices
 from porism.prover.oracles.words import Word, mirrored, normal, polynomial, spelt
 from porism.prover.search.matrices.atoms import bare
-from porism.prover.search.matrices.book import Fact
 from porism.prover.search.matrices.traces import Traces
 from porism.prover.terms import shapes
 from porism.prover.terms.core import ONE, Term, call
@@ -19,10 +18,10 @@ MAX_INSTANCES = 120
 
 class Structure:
     def __init__(self, traces: Traces) -> None:
-        self.book, self.algebra, self.traces = traces.book, traces.algebra, traces
+        self.stock, self.algebra, self.traces = traces.stock, traces.algebra, traces
         self.seen: set[Word] = set()
 
-    def facts(self, words: Iterable[Word]) -> Iterator[Fact]:
+    def facts(self, words: Iterable[Word]) -> Iterator[Term]:
         """New equations for each letter of the words, and for each pair of neighbours."""
         for word in words:
             for part in (*((letter,) for letter in word), *pairwise(word)):
@@ -33,8 +32,8 @@ class Structure:
             for letter in word:
                 yield from self.congruence(bare(letter))
 
-    def _of_letter(self, letter: Term) -> Iterator[Fact]:
-        lemma = self.book.lemma
+    def _of_letter(self, letter: Term) -> Iterator[Term]:
+        lemma = self.stock.lemma
         match letter.op, letter.args:
             case "above", _:
                 yield from self._of_partition(partition(letter))
@@ -56,8 +55,8 @@ class Structure:
                     yield from self._of_hadamard(a, b)
                 yield from lemma("Hadamard product", X=parts[0], Y=parts[1])[:1]
 
-    def _of_hadamard(self, a: Term, b: Term) -> Iterator[Fact]:
-        lemma, (word,) = self.book.lemma, polynomial(b).terms
+    def _of_hadamard(self, a: Term, b: Term) -> Iterator[Term]:
+        lemma, (word,) = self.stock.lemma, polynomial(b).terms
         yield from lemma("Hadamard product of columns", x=a, y=b)
         for cut in (cut for cut in range(1, len(word)) if shape(word[cut])[0] is ONE):
             x, v = spelt(word[:cut]), spelt(mirrored(word[cut:]))
@@ -75,8 +74,8 @@ class Structure:
             yield from lemma("Hadamard product with diagonals", x=x, X=middle, v=v, Y=a)
             yield from (fact for n in shape(b) for fact in lemma("ones", n=n))
 
-    def _of_pair(self, left: Term, right: Term) -> Iterator[Fact]:
-        lemma = self.book.lemma
+    def _of_pair(self, left: Term, right: Term) -> Iterator[Term]:
+        lemma = self.stock.lemma
         if left.op == right.op == "kron":
             (x, p), (w, q) = left.args, right.args
             yield from lemma("mixed product", X=x, P=p, W=w, Q=q)
@@ -87,7 +86,7 @@ class Structure:
             found = lemma("two diagonals", x=left.args[0], y=y)
             yield from found if right.op == "diag" else found[:1]
 
-    def of_trace(self, word: Word) -> Iterator[Fact]:
+    def of_trace(self, word: Word) -> Iterator[Term]:
         """A Hadamard product moves to the other side of an inner product."""
         for place in (place for place, letter in enumerate(word) if letter.op == "hadamard"):
             (x, y), rest = word[place].args, word[place + 1 :] + word[:place]
@@ -95,11 +94,11 @@ class Structure:
                 self.seen.add(key)
                 z = spelt(mirrored(rest), shape(x)[0])
                 for a, b in ((x, y), (y, x)):
-                    yield self.book.lemma("Hadamard product of three", X=a, Y=b, Z=z)[1]
+                    yield self.stock.lemma("Hadamard product of three", X=a, Y=b, Z=z)[1]
                 if not rest:
-                    yield from self.book.lemma("Hadamard product with a diagonal", A=x, B=y)
+                    yield from self.stock.lemma("Hadamard product with a diagonal", A=x, B=y)
 
-    def _of_partition(self, sizes: list[Term]) -> Iterator[Fact]:
+    def _of_partition(self, sizes: list[Term]) -> Iterator[Term]:
         parts = [shapes.injection(sizes, place) for place in range(len(sizes))]
         self.seen.update((letter,) for part in parts for letter in (part, transposed(part)))
         for i, j in product(range(len(sizes)), repeat=2):
@@ -107,13 +106,13 @@ class Structure:
             formula = call(
                 "meq", overlap, identity(sizes[i]) if i == j else shapes.zeros_like(overlap)
             )
-            yield self.book.by(formula, matrices.orthonormal_parts, i, j, *sizes)
+            yield self.stock.by(formula, matrices.orthonormal_parts, i, j, *sizes)
         whole = shapes.total(*(shapes.product(part, transposed(part)) for part in parts))
-        yield self.book.by(
+        yield self.stock.by(
             call("meq", whole, identity(shape(whole)[0])), matrices.all_parts, *sizes
         )
 
-    def congruence(self, term: Term) -> Iterator[Fact]:
+    def congruence(self, term: Term) -> Iterator[Term]:
         """A letter or an atom equals the one whose argument is rewritten."""
         if term.op not in ("kron", "hadamard", "diag", "grad", "apply", "root", "mpow"):
             return
@@ -125,6 +124,6 @@ class Structure:
                 self.seen.add((term, new))
                 if equation := self.traces.equation(call("meq", old, new)):
                     op = "meq" if is_matrix(term) else "eq"
-                    same = self.book.combined(call(op, term, term))
-                    yield self.book.rewritten(same, call(op, term, changed), equation)
+                    same = self.stock.combined(call(op, term, term))
+                    yield self.stock.rewritten(same, call(op, term, changed), equation)
                     return

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import product as choices
 
 from porism.prover.kernel import matrices, ranges
@@ -10,7 +11,6 @@ from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.ratios import summands
 from porism.prover.oracles.words import Word, mirrored, normal, polynomial, rotations, spelt
 from porism.prover.search.matrices.atoms import word_of
-from porism.prover.search.matrices.book import Fact, resting_on
 from porism.prover.search.prover import Prover
 from porism.prover.terms import shapes
 from porism.prover.terms.core import MINUS_ONE, ONE, Term, add, call, mul, operands
@@ -82,18 +82,18 @@ def _is_squared_trace(term: Term) -> bool:
     return term.op == "pow" and term.args[0].op == "trace" and term.args[1].value == 2
 
 
-def linearised(prover: Prover, facts: Sequence[Fact], whole: Term) -> Fact | None:
+def linearised(prover: Prover, facts: Facts, known: Sequence[Term], whole: Term) -> Term | None:
+    """An equation for the sum, promised under the facts. What is `known` follows from those."""
     parts = _Parts(whole)
     if whole in parts.holes or "oo" in whole.ops:
         return None
     hole = Term("matrix", shape(whole), "#") if is_matrix(whole) else Term("var", name="#")
     relation = call("meq" if is_matrix(whole) else "eq", hole, parts.value)
-    usable = [fact for fact in facts if fact.formula.ops.isdisjoint(("sum", "msum"))]
-    context = prover.no_facts.assuming(*(fact.formula for fact in usable))
+    context = prover.no_facts.assuming(*(f for f in known if f.ops.isdisjoint(("sum", "msum"))))
     arguments = (relation, (hole, *parts.holes.values()), whole, *parts.holes)
     with suppress(Unproved):
-        theorem = prover.apply(context, matrices.added_up, *arguments)
-        return Fact(theorem.conclusion, lambda: resting_on(theorem, usable))
+        theorem = prover.whole.apply(context, matrices.added_up, *arguments)
+        return prover.promise(facts, theorem.conclusion, partial(prover.discharge, facts, theorem))
     return None
 
 

@@ -182,7 +182,7 @@ class Ring:
 def _by_identity(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
     if goal.op == "eq":
         return prover.apply(facts, arithmetic.normal_forms, goal)
-    return directly(prover, facts, goal)
+    return directly(prover, facts, goal, 0)
 
 
 def _is_natural(exponent: Term) -> bool:

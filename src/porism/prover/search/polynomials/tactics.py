@@ -45,7 +45,7 @@ def _as_polynomial(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theo
             return method(Ring(prover, facts, goal))
         except Unproved as failure:
             require(not isinstance(failure, Negative), "it is false")
-    return directly(prover, facts, goal)
+    return directly(prover, facts, goal, 0)
 
 
 def has_high_power(goal: Term) -> bool:

@@ -1,11 +1,13 @@
 """Use each universal fact, and each maximum, at the places that the goal suggests."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
+from typing import TypeAlias
 
 from porism.prover.kernel import quantifiers, ranges
-from porism.prover.kernel.theorems import Theorem, Unproved
+from porism.prover.kernel.theorems import Unproved
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.ratios import canonical, polynomial_in
 from porism.prover.refute.solving import zeros
@@ -15,58 +17,79 @@ from porism.prover.terms.core import HALF, QUANTIFIERS, Sort, Term
 from porism.prover.terms.derivatives import derivative
 from porism.prover.terms.logic import conjuncts
 from porism.prover.terms.meanings import membership
-from porism.prover.terms.traversal import free_variables, subterms
+from porism.prover.terms.shapes import has_matrices
+from porism.prover.terms.traversal import free_variables, substitute, subterms
 
 MAX_INSTANCES = 30
 
-
-def entries_of(*terms: Term) -> list[Term]:
-    return [term for term in subterms(*terms) if term.op == "apply"]
-
-
-def instantiated(prover: Prover, facts: Facts, entries: Sequence[Term], rounds: int = 1) -> Facts:
-    """The facts, with what the universal ones say of these entries, then of those beside them."""
-    universal = [fact for fact in facts.formulas if fact.op == "forall"]
-    for _ in range(rounds):
-        found = (t for fact in universal for t in _instances(prover, facts, fact, entries))
-        wider = prover.learn(facts, *islice(found, MAX_INSTANCES))
-        facts, entries = wider, [*entries, *entries_of(*wider.formulas[len(facts.formulas) :])]
-    return facts
+# For a universal fact, the values of its variable that are worth trying.
+Suggestion: TypeAlias = Callable[[Term], Iterable[Term]]
 
 
-def _instances(
-    prover: Prover, facts: Facts, known: Term, entries: Sequence[Term]
-) -> Iterator[Theorem]:
+def instances(prover: Prover, facts: Facts, known: Term, suggested: Suggestion) -> Iterator[Term]:
+    """Promise the universal fact at each suggested value in its domain, and so those inside it."""
     body, x, domain = known.args
+    for value in suggested(known):
+        if x.op != "var" or evident(prover, _of_numbers(prover, facts), membership(value, domain)):
+            case = substitute(body, {x: value})
+            yield prover.later(facts, case, quantifiers.specialise, known, value)
+            for part in [prover.part_of(facts, case, part) for part in conjuncts(case)]:
+                yield from instances(prover, facts, part, suggested) if part.op == "forall" else ()
+
+
+def _of_numbers(prover: Prover, facts: Facts) -> Facts:
+    return prover.no_facts.assuming(*(fact for fact in facts.formulas if not has_matrices(fact)))
+
+
+def entries_of(*terms: Term, inside: bool = False) -> list[Term]:
+    """Of families, and of sequences of matrices."""
+    return [term for term in subterms(*terms, inside=inside) if term.op in ("apply", "iterate")]
+
+
+def indices_of(entry: Term) -> tuple[Term, ...]:
+    return entry.args[1:] if entry.op == "iterate" else entry.args
+
+
+def likely(entries: Sequence[Term], known: Term) -> list[Term]:
+    body, x, _ = known.args
     if x.op != "var":
-        return
-    for value in places(body, x, entries) or _weights(body, x, entries) or _extremes(known):
-        with suppress(Unproved):
-            if not evident(prover, facts, membership(value, domain)):
-                continue
-            theorem = prover.apply(facts, quantifiers.specialise, known, value)
-            wider = prover.learn(facts, theorem)
-            yield theorem
-            for part in wider.formulas[len(facts.formulas) :]:
-                for inner in (
-                    _instances(prover, wider, part, entries) if part.op == "forall" else ()
-                ):
-                    yield prover.discharge(facts, inner)
+        return []
+    return places(body, x, entries) or _weights(body, x, entries) or _extremes(known)
+
+
+def instantiated(
+    prover: Prover,
+    facts: Facts,
+    entries: Sequence[Term],
+    rounds: int = 1,
+    suggested: Callable[[Sequence[Term], Term], Iterable[Term]] = likely,
+) -> Facts:
+    """The facts, with what the universal ones say of these entries, then of those beside them."""
+    universal, wider = [fact for fact in facts.formulas if fact.op == "forall"], facts
+    for _ in range(rounds):
+        at = partial(suggested, [*entries, *entries_of(*wider.formulas[len(facts.formulas) :])])
+        found = (case for known in universal for case in instances(prover, facts, known, at))
+        if wider is (wider := wider.assuming(*islice(found, MAX_INSTANCES))):
+            break
+    return wider
 
 
 def places(body: Term, x: Term, entries: Sequence[Term]) -> list[Term]:
     """Values of x that make an index in the body equal to that of an entry."""
     found = []
-    for pattern in (term for term in subterms(body, inside=True) if term.op == "apply"):
-        alike = (e for e in entries if (e.name, len(e.args)) == (pattern.name, len(pattern.args)))
-        for entry in alike:
-            for index, wanted in zip(pattern.args, entry.args, strict=True):
+    for pattern in entries_of(body, inside=True):
+        for entry in (entry for entry in entries if _owner(entry) is _owner(pattern)):
+            for index, wanted in zip(indices_of(pattern), indices_of(entry), strict=True):
                 if index is x and wanted.sort is Sort.NUMBER:
                     found.append(wanted)
                 elif index.free == {x} and index.sort is wanted.sort is Sort.NUMBER:
                     line = polynomial_in(index, x) or ()
                     found += [canonical((wanted - line[0]) / line[1])] if len(line) == 2 else []
     return list(dict.fromkeys(found))
+
+
+def _owner(entry: Term) -> Term:
+    return entry.args[0] if entry.op == "iterate" else entry.family
 
 
 def _weights(body: Term, x: Term, entries: Sequence[Term]) -> list[Term]:
