@@ -27,7 +27,6 @@ from porism.prover.refute.mending import Mender
 from porism.prover.refute.sampling import Sampler, values
 from porism.prover.refute.shrinking import Shrinker
 from porism.prover.refute.special import special_cases
-from porism.prover.refute.stepping import stepped
 from porism.prover.terms.core import TRUE, Term, number
 from porism.prover.terms.logic import negate
 from porism.prover.terms.traversal import substitute, unknowns
@@ -68,7 +67,8 @@ class Attack:
         self._proposed = Counter[tuple[bool, bool]]()  # by sure hypotheses, and by failure
         self._cases: dict[tuple[Term, ...], Iterator[Goal]] = {}  # by the sizes of the matrices
         self._costs, self._affordable = dict[int, int](), 0  # of one evaluation, by its length
-        self._lengths, self._turn, self._stepped = iter(LENGTHS), 0, 0
+        self._lengths = cycle(LENGTHS) if self.goal.has_matrices else iter(LENGTHS)
+        self._turn = 0
 
     @cached_property
     def obstacle(self) -> str:
@@ -116,8 +116,7 @@ class Attack:
 
     def climbing(self, effort: int = CLIMBING_EFFORT) -> Iterator[Find]:
         """For bounds that fail only narrowly, or only at lengths up to 100."""
-        ends = self._by_steps() if self.goal.has_matrices else self._by_slopes()
-        return self._with_effort(effort, ends if self.goal.may_fail else (), gently=True)
+        return self._with_effort(effort, self._climbs() if self.goal.may_fail else (), gently=True)
 
     def _with_effort(
         self, effort: int, instances: Iterable[Instance], *, gently: bool
@@ -170,11 +169,7 @@ class Attack:
             length -= 1
         return length
 
-    def _by_steps(self) -> Iterator[Instance]:
-        starts, self._stepped = self._examples[self._stepped :], len(self._examples)
-        yield from stepped(starts, lambda moved: self._judge.hypotheses(moved) is Truth.TRUE)
-
-    def _by_slopes(self) -> Iterator[Instance]:
+    def _climbs(self) -> Iterator[Instance]:
         pick = self._effort.random
         for goal, length in zip(self._goals(), self._lengths, strict=False):
             longest = self._within_means(length)

@@ -14,18 +14,21 @@ from porism.prover.bridges.grids import Array, Grid
 from porism.prover.oracles import budget
 from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.values import Unknown, rational
-from porism.prover.refute.cells import Cell, Instance
+from porism.prover.refute.cells import MAX_LENGTH, Cell, Instance
+from porism.prover.refute.functions import CLASSES
 from porism.prover.refute.goals import is_endless
 from porism.prover.refute.mending import Mender
 from porism.prover.terms.core import INFINITY, RELATIONS, ZERO, Term, number, operands
 from porism.prover.terms.definitions import unfold
 from porism.prover.terms.logic import negate, span
+from porism.prover.terms.recurrences import step_of
 from porism.prover.terms.traversal import substitute
 
 MAX_CELLS = 260
 ITERATIONS = 40
 SCATTERED = 3000
 FLOAT_WORK = 6_000_000  # entries of arrays, in one evaluation
+OPERATION = 450  # It takes as long as so many entries.
 FAR = 1e3  # the margin of what no cell can change, and the largest value of a cell
 ROOM = 1e-5  # kept from each boundary, so that a point survives rounding
 STEP = 1e-7
@@ -56,6 +59,32 @@ def in_floats(instance: Instance, cells: list[Cell], batch: Array, arrays: Array
     return arrays.at(point)
 
 
+class _Floats(Arrays):
+    """They run recurrences too, and count each operation as work."""
+
+    def rounded(self, ev: Evaluator, term: Term, value: Array) -> Array:
+        self.work -= OPERATION
+        return value
+
+    def otherwise(self, ev: Evaluator, term: Term) -> Any:
+        if term.op != "iterate":
+            return super().otherwise(ev, term)
+        solution, index = term.args[0], np.asarray(ev.value(term.args[1]))[..., None, None]
+        if np.any(index % 1 != 0) or index.max() > MAX_LENGTH:
+            raise Unknown
+        members = ((k, _member(ev, solution, int(k))) for k in np.unique(index))
+        return sum(np.where(index == k, member, 0) for k, member in members)
+
+
+def _member(ev: Evaluator, solution: Term, k: int) -> Array:
+    system, t = solution.args
+    recurrence = system.args[int(solution.value)]
+    _, first, before = recurrence.args
+    steps = range(int(first.value), k - int(recurrence.value) + 1)
+    members = [ev.value(step_of(solution, number(at))) for at in steps]
+    return members[-1] if members else ev.at(t, np.float64(k)).value(before)
+
+
 class _Margins:
     """By how much formulas hold, in each column of a batch: negative where they fail."""
 
@@ -75,10 +104,18 @@ class _Margins:
                         yield is_equation, np.where(inside, margin, 0 if is_equation else FAR)
             case "eq", (left, right):
                 yield True, at.value(right) - at.value(left)
-            case _:
+            case "meq", (left, right):
+                yield from ((True, entry) for entry in _entries(at.value(right) - at.value(left)))
+            case "mle" | "mlt", (left, right):
+                gap = at.value(right) - at.value(left)
+                yield from ((True, entry) for entry in _entries(np.triu(gap - gap.mT)))
+                yield from ((False, value) for value in _eigenvalues(gap))
+            case op, _ if op not in CLASSES:  # The goal has seen to those.
                 yield False, self.of(formula, at, relative=False)
 
     def of(self, formula: Term, at: Evaluator, *, relative: bool) -> Array:
+        if formula.op in CLASSES:
+            return FAR
         if self.moving.isdisjoint(formula.free) and not is_endless(formula):
             return np.where(at.truths(formula).true, FAR, -FAR)
         match formula.op, formula.args:
@@ -95,6 +132,10 @@ class _Margins:
                     margins = sign * self.of(body, inner, relative=relative)
                     least = np.minimum(least, np.where(inside, margins, FAR).min(axis=0))
                 return sign * least
+            case "mle" | "mlt", sides:
+                low, high = map(at.value, sides)
+                size = np.linalg.matrix_norm(low) + np.linalg.matrix_norm(high) + 1e-9
+                return _eigenvalues(high - low)[0] / (size if relative else 1)
             case op, (left, right) if op in RELATIONS:
                 gap = at.value(right) - at.value(left)
                 if relative:
@@ -113,6 +154,15 @@ class _Margins:
             yield from at.scopes(x, *ends[:2])
 
 
+def _entries(matrix: Array) -> list[Array]:
+    return [matrix[..., i, j] for i, j in np.ndindex(matrix.shape[-2:])]
+
+
+def _eigenvalues(matrix: Array) -> Array:
+    """Of its symmetric part, along the first axis."""
+    return np.moveaxis(np.linalg.eigvalsh(np.nan_to_num(matrix + matrix.mT) / 2), -1, 0)
+
+
 def climbed(instance: Instance, *, scattering: bool = False) -> Iterator[Instance]:
     """Roundings of the place where a climb ends, if the statement seems to fail there."""
     from scipy.optimize import minimize
@@ -124,7 +174,6 @@ def climbed(instance: Instance, *, scattering: bool = False) -> Iterator[Instanc
     if not 0 < len(cells) <= MAX_CELLS:
         return
     margins = _Margins(instance, {x for x, _ in cells})
-    cost = sum(formula.size for formula in (*goal.constraints, goal.statement))
     heights: list[float] = []  # the least margin so far; only a climb that gains may overdraw
 
     @lru_cache(maxsize=2)
@@ -133,11 +182,11 @@ def climbed(instance: Instance, *, scattering: bool = False) -> Iterator[Instanc
         budget.check()
         x = np.frombuffer(place)
         batch = x[:, None] + STEP * np.eye(len(x), len(x) + 1, 1)
-        at = in_floats(instance, cells, batch, arrays := Arrays(work=FLOAT_WORK))
+        at = in_floats(instance, cells, batch, arrays := _Floats(work=FLOAT_WORK))
         objective = margins.of(goal.statement, at, relative=True)
         found = [pair for h in goal.constraints for pair in margins.each(h, at)]
         groups = [[objective], *([m for is_eq, m in found if is_eq is k] for k in (True, False))]
-        instance.effort.left -= 2 * cost + 5 * len(x) + (FLOAT_WORK - arrays.work) // 150
+        instance.effort.left -= 5 * len(x) + (FLOAT_WORK - arrays.work) // 150
         heights.append(min(float(np.ravel(objective)[0]), *heights[-1:], FAR))
         is_nearing = heights[-1] < 0 or (len(heights) > 5 and heights[-1] < 0.8 * heights[-6])
         if instance.effort.left < instance.effort.floor and not is_nearing:
@@ -156,6 +205,7 @@ def climbed(instance: Instance, *, scattering: bool = False) -> Iterator[Instanc
             start = _best_of_many(instance, cells, margins, start) if scattering else start
             first = measured(start.tobytes())
             live = [np.flatnonzero(slopes.any(axis=1)) for _, slopes in first]
+            live[1] = live[1][_independent(first[1][1][live[1]])]
             if not len(live[0]) or len(live[1]) >= len(cells) or len(live[2]) > 4 * MAX_CELLS:
                 return
             constraints = [{"type": "eq", **part(1, live[1])}] * bool(len(live[1]))
@@ -184,12 +234,23 @@ def _best_of_many(instance: Instance, cells: list[Cell], margins: _Margins, star
     pick = np.random.default_rng(instance.effort.random.getrandbits(32))
     reach = pick.choice([1, 10, FAR], size=(len(cells), 1))
     batch = np.where(start < 0, -1, 1)[:, None] * reach * pick.random((len(cells), SCATTERED))
-    at = in_floats(instance, cells, batch, arrays := Arrays(work=FLOAT_WORK))
+    at = in_floats(instance, cells, batch, arrays := _Floats(work=FLOAT_WORK))
     score = margins.of(instance.goal.statement, at, relative=True) + np.zeros(SCATTERED)
     for hypothesis in instance.goal.constraints:
         score = np.where(margins.of(hypothesis, at, relative=False) >= 0, score, np.nan)
     instance.effort.left -= 500 + (FLOAT_WORK - arrays.work) // 150
     return start if np.isnan(score).all() else batch[:, np.nanargmin(score)]
+
+
+def _independent(slopes: Array) -> Array:
+    """The places of as many rows as their rank. The solver fails on an equation that is idle."""
+    from scipy.linalg import qr
+
+    if len(slopes) < 2:
+        return np.arange(len(slopes))
+    triangle, order = qr(slopes.T, mode="r", pivoting=True)
+    sizes = abs(np.diag(triangle))
+    return np.sort(order[: np.count_nonzero(sizes > 1e-5 * sizes[0])])
 
 
 def _with_slopes(margins: list[Array], width: int) -> tuple[Array, Array]:

@@ -11,12 +11,12 @@ from porism.prover.oracles.matrix_values import unit
 
 Style: TypeAlias = Callable[[Random, int], Fraction | int]
 
-_SMALL = (1, 2, 0, -1, Fraction(1, 2), 3, -2, Fraction(1, 4), Fraction(-1, 2), 4)
+SMALL = (1, 2, 0, -1, Fraction(1, 2), 3, -2, Fraction(1, 4), Fraction(-1, 2), 4)
 
 # How the entries of one variable are drawn, from a source of chance and the sum of their indices.
 STYLES: tuple[Style, ...] = (
-    lambda pick, _: pick.choice(_SMALL[:2]),
-    lambda pick, _: pick.choice(_SMALL),
+    lambda pick, _: pick.choice(SMALL[:2]),
+    lambda pick, _: pick.choice(SMALL),
     lambda pick, _: pick.choice((0, 1)),
     lambda pick, _: Fraction(pick.randint(1, 9), 10),
     lambda pick, _: pick.choice((1, -1)),
@@ -41,7 +41,7 @@ def fraction_of_one(pick: Random, _: int) -> Fraction:
 
 
 def mostly_zero(pick: Random, _: int) -> Fraction | int:
-    return pick.choice(_SMALL) if pick.random() < 0.35 else 0
+    return pick.choice(SMALL) if pick.random() < 0.35 else 0
 
 
 _SCALES = [fmpq(p, q) for p, q in ((1, 2), (2, 1), (1, 3), (1, 10), (10, 1), (1, 100), (100, 1))]

@@ -7,14 +7,13 @@ matrix. So a point meets an equation by construction, and often lies on a bounda
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from fractions import Fraction
-from math import inf, isfinite, isqrt
+from math import isqrt
 from typing import Any, TypeAlias
 
 import numpy as np
 from flint import fmpq, fmpq_mat
 
 from porism.prover.bridges.arrays import as_float
-from porism.prover.bridges.grids import Array
 from porism.prover.oracles.quantifiers import members
 from porism.prover.oracles.values import Truth, Undefined, Unknown, fraction, rational
 from porism.prover.refute.cells import MAX_BITS, MAX_LENGTH, Cell, Instance
@@ -224,8 +223,10 @@ class Mender:
         gaps = self._gaps(relation, bound, move)
         if gaps is None or len(gaps) == 1:
             return gaps[0] if gaps else None
-        least = least_eigenvalue(np.reshape(list(map(as_float, gaps)), (isqrt(len(gaps)), -1)))
-        return rational(Fraction(least).limit_denominator(10**6)) if isfinite(least) else None
+        matrix = np.reshape(list(map(as_float, gaps)), (isqrt(len(gaps)), -1))
+        if not np.isfinite(matrix).all():
+            return None
+        return rational(Fraction(np.linalg.eigvalsh(matrix)[0]).limit_denominator(10**6))
 
     def _along(self, relation: Term, bound: Bound, direction: Move) -> Iterator[Move]:
         """By secants, which find the root of a linear gap in one step."""
@@ -299,7 +300,3 @@ class Mender:
             return [fmpq(0)] * count
         side, matrices = isqrt(count), Matrices(self.random, self.instance.wildness)
         return list(matrices.drawn(side, side, ["semidefinite"]).entries())
-
-
-def least_eigenvalue(matrix: Array) -> float:
-    return float(np.linalg.eigvalsh(matrix)[0]) if np.isfinite(matrix).all() else inf

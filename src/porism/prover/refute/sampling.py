@@ -16,6 +16,7 @@ from porism.prover.bridges.complexes import PRINCIPAL
 from porism.prover.oracles import budget
 from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.values import Truth, Undefined, Unknown, Value, fraction, rational
+from porism.prover.refute.draws import SMALL
 from porism.prover.refute.solving import zeros
 from porism.prover.terms.core import BINDERS, FALSE, ONE, PI, RELATIONS, Term, number
 from porism.prover.terms.derivatives import derivative, smooth
@@ -24,7 +25,6 @@ from porism.prover.terms.traversal import free_variables, substitute, subterms
 
 Point = dict[Term, Term]
 
-_SIMPLE = [Fraction(text) for text in ("1", "2", "0", "-1", "1/2", "3", "-2", "1/4", "-1/2", "4")]
 _REPAIRS = 25
 SWEEP = 1000
 
@@ -165,7 +165,7 @@ class Sampler:
     def _draw(self, wildness: float) -> Fraction:
         pick = self.random
         if pick.random() > 0.75 * wildness:
-            return pick.choice(_SIMPLE[: 4 + int(24 * wildness)])
+            return Fraction(pick.choice(SMALL[: 4 + int(24 * wildness)]))
         side = pick.choice((1, 1, -1))
         if pick.random() < 0.55:
             return side * Fraction(pick.randint(1, 60), pick.choice((1, 5, 10, 10, 20, 50)))

@@ -1,4 +1,4 @@
-"""Trade a counterexample for a shorter one with _rounder numbers."""
+"""Trade a counterexample for a shorter one with rounder numbers."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress

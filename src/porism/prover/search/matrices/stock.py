@@ -5,6 +5,7 @@ Most are never used. So each is only promised to the prover, which proves it if 
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import lru_cache, partial
 from typing import Any
 
@@ -192,11 +193,9 @@ class Stock:
         return found if tidy is goal else prover.apply(facts, matrices.restated, goal, tidy)
 
     def _by_smoothness(self, prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
-        outer, self.facts = self.facts, facts
-        try:
-            return self.theorem(self._differentiable(goal))
-        finally:
-            self.facts = outer
+        there = copy(self)
+        there.facts = facts
+        return there.theorem(there._differentiable(goal))
 
 
 def _by_multiplying_out(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
