@@ -23,6 +23,7 @@ true | c <= 2*sqrt(a*b) | a > 0; b > 0; ForAll(c <= a/s + b*s, (s, Interval.open
 true | f(a + b) > 4 | ForAll(f(x + y) = f(x)*f(y), (x, Reals), (y, Reals)); f(a) > 2; f(b) > 2
 [z3]
 true | b^2 <= a*c | ForAll(a*s^2 + 2*b*s + c >= 0, (s, Reals))
+true | x <= y | ForAll(x <= y + e, (e, Interval.open(0, oo)))
 true | ForAll(Exists(y^3 + y = x, (y, Reals)), (x, Reals))
 true | (u + v + z)^33 < (u + v + w + 1)^55 | 0 < u < v; 0 < z; z + 1 < w
 [a certificate of positivity]

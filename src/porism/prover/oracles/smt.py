@@ -208,10 +208,12 @@ def check(
 def _solver(strategy: Strategy, context: Any) -> Any:
     if strategy in ("core", "integers"):
         return z3.SimpleSolver(context)
+    if strategy == "quantified":  # This tactic keeps state from one question to the next.
+        return z3.Tactic("nra", context).solver()
     return _tactic(strategy, context).solver()
 
 
 @lru_cache(maxsize=3)  # Making one takes as long as most questions do.
 def _tactic(strategy: Strategy, context: Any) -> Any:
-    tactic = z3.Tactic("nra" if strategy == "quantified" else "qfnra-nlsat", context)
+    tactic = z3.Tactic("qfnra-nlsat", context)
     return z3.With(tactic, shuffle_vars=True, seed=7) if strategy == "shuffled" else tactic
