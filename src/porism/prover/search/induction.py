@@ -95,7 +95,7 @@ def _plans(
     if "apply" in goal.ops:  # One step earlier, its ranges are empty.
         starts = [start + shift for start in starts for shift in (-1, 0)]
         for claim in invariants.with_last_terms(goal):
-            if prover.samples.allow(facts, claim, drawing=False):
+            if prover.samples.allow_so_far(facts, claim):
                 yield from (_Plan(substitute(claim, {n: m}), start) for start in starts)
     starts += [b for b in boundaries(facts, n) if b.free and facts.is_integer(b)]
     bases = (1, 2) if "fibonacci" in goal.ops or depth > 2 else (1,)

@@ -258,7 +258,7 @@ class Prover:
         key = (facts.formulas, goal)
         if key in self._open:
             raise Unproved("the search went in a circle")
-        if not self.samples.allow(facts, goal, drawing=False):
+        if not self.samples.allow_so_far(facts, goal):
             raise Unproved("it fails at an instance")
         self._open.add(key)
         try:

@@ -109,11 +109,13 @@ class Samples:
             self._drawn[key] = found[: DRAWN // 2] + found[DRAWN // 2 :][-DRAWN // 2 :]
         return self._drawn[key]
 
-    def allow(self, facts: Facts, goal: Term, *, drawing: bool = True) -> bool:
-        """False if a sample shows that the goal is not worth trying."""
-        if any(sample.breaks(facts, goal) for sample in self._taken):
-            return False
-        formulas = (goal, *facts.relevant(goal)) if drawing else ()
-        if not formulas or any(f.ops & BINDERS for f in formulas) or has_matrices(*formulas):
+    def allow_so_far(self, facts: Facts, goal: Term) -> bool:
+        """False if a sample that the attack gave shows that the goal is not worth trying."""
+        return not any(sample.breaks(facts, goal) for sample in self._taken)
+
+    def allow(self, facts: Facts, goal: Term) -> bool:
+        """The same for samples that are drawn for the purpose, if it is about plain numbers."""
+        formulas = (goal, *facts.relevant(goal))
+        if any(formula.ops & BINDERS for formula in formulas) or has_matrices(*formulas):
             return True
         return all(sample.truth(goal, {}) is not Truth.FALSE for sample in self.of(facts, goal))

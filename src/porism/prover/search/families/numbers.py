@@ -54,7 +54,7 @@ def evident(prover: Prover, facts: Facts, goal: Term) -> bool:
 
 def as_numbers(prover: Prover, facts: Facts, goal: Term, seconds: float = 0.5) -> Theorem:
     """Prove the goal of any numbers that meet the facts, with a variable for each atom."""
-    require(prover.samples.allow(facts, goal, drawing=False), "it fails at an instance")
+    require(prover.samples.allow_so_far(facts, goal), "it fails at an instance")
     with suppress(Unproved):
         return quickly(prover, facts, goal)
     with suppress(Unproved):
