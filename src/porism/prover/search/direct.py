@@ -54,6 +54,27 @@ def at_once(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
     return prover.apply(facts, arithmetic.solver, goal, *method)
 
 
+def plain(prover: Prover, facts: Facts) -> Facts:
+    return prover.no_facts.assuming(*(f for f in facts.formulas if not f.ops & QUANTIFIERS))
+
+
+def quickly(prover: Prover, facts: Facts, goal: Term) -> Theorem:
+    """By normal forms, or one round of z3."""
+    return prover.only(by_one_round).prove(plain(prover, facts), goal)
+
+
+def by_one_round(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
+    with suppress(Unproved):
+        return at_once(prover, facts, goal, depth)
+    return by_solver(prover, facts, goal, level=0)
+
+
+def evident(prover: Prover, facts: Facts, goal: Term) -> bool:
+    with suppress(Unproved):
+        return bool(quickly(prover, facts, goal))
+    return False
+
+
 def has_real_quantifier(*formulas: Term) -> bool:
     quantified = (t for t in subterms(*formulas, inside=True) if t.op in QUANTIFIERS)
     return any(

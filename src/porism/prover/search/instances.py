@@ -11,7 +11,7 @@ from porism.prover.kernel.theorems import Unproved
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.ratios import canonical, polynomial_in
 from porism.prover.refute.solving import zeros
-from porism.prover.search.families.numbers import ATOMS, evident, plain
+from porism.prover.search.direct import evident, plain
 from porism.prover.search.prover import Prover
 from porism.prover.terms.core import HALF, QUANTIFIERS, Sort, Term
 from porism.prover.terms.derivatives import derivative
@@ -102,7 +102,8 @@ def _extremes(known: Term) -> list[Term]:
     """A bound for all values of a parameter says most at the best of them."""
     body, x, _ = known.args
     gaps = [f.args[1] - f.args[0] for f in conjuncts(body) if f.op in ("le", "lt")]
-    slopes = (derivative(gap, x) for gap in gaps if gap.ops.isdisjoint(ATOMS) and x in gap.free)
+    gaps = [gap for gap in gaps if gap.ops.isdisjoint(("apply", "sum", "product", "maxover"))]
+    slopes = (derivative(gap, x) for gap in gaps if x in gap.free)
     return [root for slope in slopes for root in zeros(slope, x)]
 
 

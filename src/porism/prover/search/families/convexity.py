@@ -9,8 +9,8 @@ from porism.prover.kernel import logic
 from porism.prover.kernel.theorems import Theorem, Unproved
 from porism.prover.oracles import budget
 from porism.prover.oracles.ratios import canonical, polynomial_in
+from porism.prover.search.direct import evident, quickly
 from porism.prover.search.families.lemmas import Lemma
-from porism.prover.search.families.numbers import evident, quickly
 from porism.prover.search.families.summation import Summation
 from porism.prover.terms.core import MINUS_ONE, ONE, ZERO, Term, add, exp, log, mul, operands
 from porism.prover.terms.definedness import holds

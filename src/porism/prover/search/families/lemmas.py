@@ -10,7 +10,8 @@ from porism.prover.kernel.theorems import Theorem, Unproved, require
 from porism.prover.oracles.ratios import canonical, polynomial_in
 from porism.prover.search import instances
 from porism.prover.search.closing import as_equation, closed
-from porism.prover.search.families.numbers import atoms, evident
+from porism.prover.search.direct import evident
+from porism.prover.search.families.numbers import atoms
 from porism.prover.search.families.summation import Summation
 from porism.prover.terms.core import MINUS_ONE, ONE, ZERO, Term, call
 from porism.prover.terms.derivatives import derivative

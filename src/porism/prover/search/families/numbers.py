@@ -13,9 +13,10 @@ from porism.prover.oracles.lemmas import is_opaque
 from porism.prover.oracles.ratios import canonical
 from porism.prover.oracles.renaming import standard
 from porism.prover.search import direct
+from porism.prover.search.direct import plain, quickly
 from porism.prover.search.prover import Prover
 from porism.prover.search.rearranging import by_exponentiating
-from porism.prover.terms.core import FALSE, QUANTIFIERS, Term
+from porism.prover.terms.core import FALSE, Term
 from porism.prover.terms.logic import all_of, conjuncts, eq
 from porism.prover.terms.traversal import fresh, substitute, subterms
 
@@ -29,27 +30,6 @@ def atoms(*terms: Term) -> Iterator[Term]:
             yield term
         elif term.ops & ATOMS:
             yield from atoms(*term.outside)
-
-
-def plain(prover: Prover, facts: Facts) -> Facts:
-    return prover.no_facts.assuming(*(f for f in facts.formulas if not f.ops & QUANTIFIERS))
-
-
-def quickly(prover: Prover, facts: Facts, goal: Term) -> Theorem:
-    """By normal forms, or one round of z3."""
-    return prover.only(_by_algebra).prove(plain(prover, facts), goal)
-
-
-def _by_algebra(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
-    with suppress(Unproved):
-        return direct.at_once(prover, facts, goal, depth)
-    return direct.by_solver(prover, facts, goal, level=0)
-
-
-def evident(prover: Prover, facts: Facts, goal: Term) -> bool:
-    with suppress(Unproved):
-        return bool(quickly(prover, facts, goal))
-    return False
 
 
 def as_numbers(prover: Prover, facts: Facts, goal: Term, seconds: float = 0.5) -> Theorem:
@@ -82,7 +62,7 @@ def as_numbers(prover: Prover, facts: Facts, goal: Term, seconds: float = 0.5) -
         for fact in conjuncts(premise):
             quickly(prover, facts, fact)
         arguments = (substitute(premise, names), conclusion, variables, tuple(found))
-        return prover.only(_by_algebra).apply(facts, logic.instance, *arguments)
+        return prover.only(direct.by_one_round).apply(facts, logic.instance, *arguments)
     budget.check()
     raise Unproved("out of time")
 

@@ -17,7 +17,8 @@ from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.ratios import canonical, factored, summands
 from porism.prover.oracles.renaming import standard
 from porism.prover.search import instances
-from porism.prover.search.families.numbers import as_numbers, atoms, evident, quickly
+from porism.prover.search.direct import evident, quickly
+from porism.prover.search.families.numbers import as_numbers, atoms
 from porism.prover.search.prover import Prover
 from porism.prover.terms.core import ONE, ZERO, Term, add, call, mul, operands, power
 from porism.prover.terms.definedness import defined, spelt_out

@@ -12,9 +12,10 @@ from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.ratios import as_quotient, canonical, polynomial_in
 from porism.prover.search import instances
 from porism.prover.search.bounds import overlaps
+from porism.prover.search.direct import plain, quickly
 from porism.prover.search.families import convexity, lemmas
 from porism.prover.search.families.lemmas import Lemma
-from porism.prover.search.families.numbers import as_numbers, atoms, plain, quickly
+from porism.prover.search.families.numbers import as_numbers, atoms
 from porism.prover.search.families.products import product_bounds, product_sign
 from porism.prover.search.families.summation import Summation, is_finite_sum
 from porism.prover.search.prover import Prover
