@@ -1,5 +1,6 @@
 """`porism new`, `list` and `run`."""
 
+import json
 import os
 import subprocess
 import sys
@@ -8,6 +9,8 @@ import pytest
 
 from porism._suite import SUITE
 from porism.commands import _bundled
+from porism.recheck.certificate import file_name
+from porism.sweeps.seeds import digest
 
 
 @pytest.fixture
@@ -108,6 +111,24 @@ def test_a_second_run_reuses_measured_cases_alone_and_says_so(suite):
     (at_first, found), (then, again) = run(), run()
     assert (at_first, then, found) == (set(), {("derived", "exact")}, again)
     assert run("--claims-fresh")[0] == run("--claims-seed", "1")[0] == set()
+
+
+def test_a_stored_certificate_counts_only_if_its_checker_accepts_it_again(suite):
+    def run():
+        assert suite.porism("run", "--claim", "sparse_nets.unp-not-uniform").ret == 0
+        assert suite.porism("recheck", str(suite.reports / "partial")).ret == 0
+        cases = [case for claim in suite.ledger("partial")["claims"] for case in claim["checks"]]
+        return {c["reused"] for c in cases if any(e["certificate"] for e in c["evidence"])}
+
+    assert (run(), run()) == ({False}, {True})
+    for path in (suite.pytester.path / ".porism").glob("cases.*/*.json"):
+        result = json.loads(json.loads(path.read_bytes())["result"])
+        kinds = [json.loads(text)["kind"] for text in result["certificates"].values()]
+        empty = {kind: json.dumps({"format": 1, "kind": kind}) for kind in kinds}
+        result["certificates"] |= {file_name(*pair): pair[1] for pair in empty.items()}
+        text = json.dumps(result)
+        path.write_text(json.dumps({"checksum": digest(path.stem, text), "result": text}))
+    assert run() == {False}
 
 
 def test_only_the_suites_own_paths_are_rewritten(tmp_path):

@@ -9,7 +9,7 @@ import pytest
 import sympy
 from sympy import stats
 
-from porism.formal import project
+from porism.formal import layout
 from porism.language import Definition, Eq, Family, ForAll, Sum, Table
 from porism.prover.oracles.evaluation import Evaluator, truth
 from porism.prover.oracles.values import Truth, fraction
@@ -110,8 +110,8 @@ def term_of(statement):
 @pytest.fixture(scope="module")
 def compiles(coq, tmp_path_factory):
     folder = tmp_path_factory.mktemp("export")
-    project.write(
-        project.library() | {"Compute.v": (Path(__file__).parent / "Compute.v").read_text()}, folder
+    layout.write(
+        layout.library() | {"Compute.v": (Path(__file__).parent / "Compute.v").read_text()}, folder
     )
 
     def run(*names):
@@ -127,7 +127,7 @@ def compiles(coq, tmp_path_factory):
         problems = (Problem(term_of(statement), (), ()) for statement in statements)
         names = [specification.state(f"case{i}", p)[0] for i, p in enumerate(problems)]
         proofs = HEAD + "\n".join(map(goal.format, names))
-        project.write({"Spec.v": specification.text(), "Proof.v": proofs}, folder)
+        layout.write({"Spec.v": specification.text(), "Proof.v": proofs}, folder)
         (folder / "Spec.vo").unlink(missing_ok=True)
         return run("Spec", "Proof")
 
@@ -218,3 +218,16 @@ def test_a_name_is_never_code(compiles):
 def test_what_the_prelude_lacks_is_refused(statement, domains):
     with pytest.raises(ValueError, match="beyond the export"):
         exported(statement, domains)
+
+
+def test_one_statement_is_shown_with_just_the_definitions_that_it_uses():
+    x = sympy.Symbol("x")
+    square = Definition("square", [x], x**2)
+    fourth = Definition("fourth", [x], square(square(x)))
+    double = Definition("double", [x], 2 * x)
+    specification = Specification()
+    specification.state("first", read_problem(double(x) >= x, {}, [x >= 0]))
+    names = specification.state("second", read_problem(fourth(x) >= 0, {}, []))
+    _, *shown = specification.text(*names).split("Definition ")
+    assert [part.split()[0] for part in shown] == ["square", "fourth", *names]
+    assert all(part.strip() in specification.text() for part in shown)

@@ -7,7 +7,7 @@ import sympy
 
 from porism import Claim, Source
 from porism.declare.claim import declaration_of
-from porism.formal import gate, project
+from porism.formal import gate, layout, project
 
 pytestmark = pytest.mark.usefixtures("coq")
 
@@ -53,7 +53,7 @@ def toy_project(proofs, right_side=2):
     ]
     files = project.Paper(list(map(declaration_of, claims))).files()
     files |= {f"toy/{name}.v": (HEAD + text).replace("NAME", name) for name, text in proofs.items()}
-    return project.project([files, {"toy/ClassicalDedekindReals.v": "Axiom sig_not_dec : False."}])
+    return layout.project([files, {"toy/ClassicalDedekindReals.v": "Axiom sig_not_dec : False."}])
 
 
 @pytest.fixture(scope="module")
@@ -86,14 +86,14 @@ def test_a_proof_that_never_ends_is_stopped(tmp_path, monkeypatch):
 
 
 def test_a_reviewer_accepts_a_proof_but_not_its_stale_compiled_files(tmp_path):
-    project.write(toy_project({"claim": HONEST}, right_side=1), tmp_path)
+    layout.write(toy_project({"claim": HONEST}, right_side=1), tmp_path)
     assert subprocess.run(["bash", tmp_path / "check"]).returncode == 0
 
     paths = ["-Q", "Porism", "Porism", "-Q", "toy", "toy"]
     for name in ("Porism/Prelude.v", "toy/Spec.v", "toy/claim.v"):
         subprocess.run(["coqc", *paths, name], cwd=tmp_path, check=True)
         (tmp_path / f"{name}.checked").touch()
-    project.write(toy_project({"claim": HONEST}, right_side=2), tmp_path)
+    layout.write(toy_project({"claim": HONEST}, right_side=2), tmp_path)
     done = subprocess.run(["bash", tmp_path / "check"], capture_output=True, text=True)
     assert done.returncode == 1
     assert "toy/claim.v does not compile" in done.stdout

@@ -6,7 +6,9 @@ import sys
 import pytest
 from sympy import Interval, Naturals, Naturals0, Symbol, exp
 
+from porism.files import Shelf
 from porism.language import Chance, ForAll
+from porism.plugin.scripts.program import Program
 from porism.plugin.scripts.statement import program
 from porism.prover.driver.engine import settle
 from porism.prover.syntax.problem import read_problem
@@ -78,3 +80,11 @@ def test_a_script_fails_at_other_values():
     text = written("3*x != 1", ["x > 0"])
     assert "the statement holds" in run(text.replace("x = Q(1, 3)", "x = 1")).stderr
     assert "this hypothesis fails: x > 0" in run(text.replace("x = Q(1, 3)", "x = -1")).stderr
+
+
+def test_a_script_that_failed_is_neither_run_again_nor_handed_out(tmp_path):
+    shelf, log = Shelf(tmp_path, "scripts"), tmp_path / "log"
+    failing = Program(printing=[f"open({str(log)!r}, 'a').write('.')", "raise ValueError"])
+    assert failing.confirmed(shelf) is None
+    runs = log.read_text()
+    assert (failing.confirmed(shelf), log.read_text()) == (None, runs)

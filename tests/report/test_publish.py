@@ -4,7 +4,10 @@ import os
 
 import pytest
 
+from porism.files import Shelf
 from porism.ledger.storage import load
+from porism.report.math.memory import Formulas
+from porism.report.page import render
 from porism.report.publish import TypesettingWarning, publish
 from porism.report.staging import LOCK, InTheWay
 from tests.report.ledgers import every_verdict, ledger, proved
@@ -13,6 +16,29 @@ from tests.report.ledgers import every_verdict, ledger, proved
 def contents(folder):
     files = filter(lambda path: path.is_file() and path.name != LOCK, folder.rglob("*"))
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def test_kept_formulas_give_the_same_page_without_typesetting(tmp_path, monkeypatch):
+    shelf = Shelf(tmp_path, "formulas")
+    page = render(every_verdict(), formulas=shelf)
+    assert "<math" in page.html
+    with monkeypatch.context() as patch:
+        patch.setattr("porism.report.math.mathml.space_as_tex", None)
+        assert render(every_verdict(), formulas=shelf) == page
+    (entry,) = tmp_path.glob(".porism/formulas/*")
+    entry.write_bytes(entry.read_bytes()[:50])
+    assert render(every_verdict(), formulas=shelf) == page
+
+
+def test_a_kept_formula_is_set_again_when_a_macro_changes(tmp_path):
+    def typeset(body):
+        formulas = Formulas(Shelf(tmp_path, "formulas"))
+        markup = formulas.typeset(r"\loss", {r"\loss": body}, False)
+        formulas.keep()
+        return markup
+
+    assert ">L<" in typeset("L")
+    assert ">R<" in typeset("R")
 
 
 def test_it_writes_every_file(tmp_path):

@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _export(papers: list["Paper"], folder: Path) -> None:
-    from porism.formal import project
+    from porism.formal import layout
 
     if not papers:
         raise ValueError("no claim here has a proof in Coq")
@@ -64,21 +64,21 @@ def _export(papers: list["Paper"], folder: Path) -> None:
             raise ValueError(f"{claim} cannot be stated in Coq: {reason}")
     if folder.exists() and any(folder.iterdir()):
         raise ValueError(f"{folder} is not empty")
-    project.write(project.project(paper.files() for paper in papers), folder)
+    layout.write(layout.project(paper.files() for paper in papers), folder)
     (folder / "check").chmod(0o755)
     print(f"Run {folder / 'check'} to check the proofs.")
 
 
 def _start(claim: "Declaration", paper: "Paper") -> None:
-    from porism.formal import gate, project
+    from porism.formal import gate, layout, project
 
     if claim.id in paper.refusals:
         raise ValueError(f"{claim.id} cannot be stated in Coq: {paper.refusals[claim.id]}")
     statements, proof = paper.folder / "Spec.v", project.proof_path(claim)
     if statements.exists() and project.WRITTEN_BY_PORISM not in statements.read_text("utf-8"):
         raise ValueError(f"{statements} was not written by Porism; rename it")
-    paths = ["-Q", LIBRARY_COPY, project.LIBRARY, "-Q", ".", paper.key]
-    library = {f"{LIBRARY_COPY}/{name}": text for name, text in project.library().items()}
+    paths = ["-Q", LIBRARY_COPY, layout.LIBRARY, "-Q", ".", paper.key]
+    library = {f"{LIBRARY_COPY}/{name}": text for name, text in layout.library().items()}
     yours = {
         proof.name: paper.empty_proof(claim),
         "_CoqProject": " ".join(paths) + "\n",
@@ -86,7 +86,7 @@ def _start(claim: "Declaration", paper: "Paper") -> None:
     new = {name: text for name, text in yours.items() if not (paper.folder / name).exists()}
     ours = library | {statements.name: paper.statements}
     changed = {name: text for name, text in ours.items() if _differs(paper.folder / name, text)}
-    project.write(changed | new, paper.folder)
+    layout.write(changed | new, paper.folder)
     print(f"statement: {statements}\nproof:     {proof}")
     if gate.coq() is None:
         print(f"Coq is missing. {gate.HOW_TO_GET_COQ}.")

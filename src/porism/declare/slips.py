@@ -48,14 +48,17 @@ def require_no_stray_index(
         (family, place): ranges[x] for family, place, x in _indices(conclusion) if x in ranges
     }
     for hypothesis in hypotheses:
+        free = hypothesis.free_symbols
         for family, place, x in _indices(hypothesis):
+            if x not in free:
+                continue
             is_loose = x not in {*declared, *conclusion.free_symbols} and all(
                 _is_only_an_index(x, part) for part in hypotheses
             )
             shown = family.shown[place] if isinstance(family, Family) else None
             usual = summed.get((family, place), shown if isinstance(shown, sympy.Tuple) else None)
             limits = ranges.get(x, usual if is_loose else None)
-            if limits is not None and x in hypothesis.free_symbols:
+            if limits is not None:
                 raise ValueError(
                     f"the hypothesis {hypothesis} speaks of one {x} only, and the conclusion of "
                     f"them all. If it is meant for each {x}, write ForAll({hypothesis}, "

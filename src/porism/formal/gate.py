@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
-from porism.formal import project
+from porism.formal import layout
 
 HOW_TO_GET_COQ = "Get it with `apt install coq`, `brew install coq` or `opam install coq`"
 SOURCES = "formal"
@@ -69,7 +69,7 @@ def lay_out(files: Mapping[str, str], paper: str, run: Path) -> Path:
     sources = run / SOURCES / paper
     with FileLock(run / f"coq-{paper}.lock"):
         if not sources.exists():
-            project.write(files, sources)
+            layout.write(files, sources)
     return sources
 
 
@@ -106,4 +106,4 @@ def shipped(run: Path) -> dict[str, str]:
         }
         for sources in run.glob(f"{SOURCES}/*")
     ]
-    return project.project(papers) if papers else {}
+    return layout.project(papers) if papers else {}

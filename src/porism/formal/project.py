@@ -1,18 +1,16 @@
-"""The files of a Coq project: the library and, for each paper, its statements, proofs and gates.
+"""A paper's part of a Coq project: its statements, proofs and gates.
 
 Statements and gates are written afresh from the claims. Only proofs are read from disk.
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from porism.declare.claim import Declaration
 from porism.prover.syntax.coq.specification import Specification
 from porism.prover.syntax.problem import read_problem
 
-HERE = Path(__file__).parent
-LIBRARY = "Porism"
 WRITTEN_BY_PORISM = "(* Written by Porism from the claims. A check never reads an edited copy. *)\n"
 
 _PROOF_FILE = re.compile(r"(?!Spec\.|Gate[._])[A-Za-z][A-Za-z0-9_]*\.v")
@@ -143,26 +141,3 @@ def _state(claim: Declaration, specification: Specification) -> tuple[str, str]:
         raise ValueError("its conclusion or a hypothesis is in words")
     problem = read_problem(statement.conclusion, statement.domains, statement.assumptions)
     return specification.state(module_of(claim), problem, exists=statement.form == "existence")
-
-
-def library() -> dict[str, str]:
-    return {path.name: path.read_text("utf-8") for path in (HERE / "library").glob("*.v")}
-
-
-def project(papers: Iterable[Mapping[str, str]]) -> dict[str, str]:
-    """All that a reviewer needs, given each paper's files."""
-    files = {f"{LIBRARY}/{name}": text for name, text in library().items()}
-    for paper in papers:
-        files |= paper
-    folders = sorted({name.partition("/")[0] for name in files})
-    listing = [f"-Q {folder} {folder}" for folder in folders] + sorted(files)
-    return files | {
-        "_CoqProject": "".join(f"{line}\n" for line in listing),
-        "check": (HERE / "check").read_text("utf-8"),
-    }
-
-
-def write(files: Mapping[str, str], folder: Path) -> None:
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, "utf-8", newline="\n")

@@ -12,7 +12,7 @@ from porism.plugin.failures import fail, remember_for_last_failed
 from porism.plugin.garbage import collect_less_often
 from porism.plugin.messages import explain
 from porism.plugin.options import run_of
-from porism.sweeps.measure import measurements_of, seconds_waited
+from porism.sweeps.tally import measurements_of, seconds_waited
 
 WAIT_WORTH_A_NOTE = 2.0  # seconds
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 import pytest
 
 from porism.declare.claim import Claim, Declaration, declaration_of
-from porism.formal import gate, project
+from porism.formal import gate, layout, project
 from porism.ledger.evidence import Covers, Evidence, Kind, Outcome
 from porism.plugin.borrowing import bundled_beside
 from porism.plugin.cases import claim_of
@@ -88,7 +88,7 @@ def _exported(*claims: Declaration) -> project.Paper:
 
 @lru_cache(maxsize=8)
 def _files(*papers: project.Paper) -> dict[str, str]:
-    return project.project(paper.files() for paper in papers)
+    return layout.project(paper.files() for paper in papers)
 
 
 def _beside(claim: Declaration, session: pytest.Session) -> Iterator[Declaration]:

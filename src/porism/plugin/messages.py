@@ -1,19 +1,24 @@
 """What a reader is told when a claim turns the run red."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import pytest
 
-from porism.declare.claim import Declaration
 from porism.ledger.records import ClaimRecord
 from porism.plugin.options import DEFAULT_SEED
 
+if TYPE_CHECKING:  # The controller of a parallel run has no other need of sympy.
+    from porism.declare.claim import Declaration
 
-def explain(config: pytest.Config, claim: Declaration | ClaimRecord, faults: Iterable[str]) -> str:
-    if isinstance(claim, Declaration):
-        statement, hypotheses = str(claim.statement.conclusion), claim.statement.given
-    else:
+
+def explain(
+    config: pytest.Config, claim: "Declaration | ClaimRecord", faults: Iterable[str]
+) -> str:
+    if isinstance(claim, ClaimRecord):
         statement, hypotheses = claim.statement, tuple(claim.hypotheses)
+    else:
+        statement, hypotheses = str(claim.statement.conclusion), claim.statement.given
     lines = [f"{claim.id}: {claim.title}", f"  states: {' '.join(statement.split())}"]
     if hypotheses:
         lines.append(f"  given:  {'; '.join(map(str, hypotheses))}")

@@ -10,16 +10,13 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from porism.files import write_once
-from porism.ledger.records import Measurement
 from porism.sweeps.arguments import copied
 from porism.sweeps.cluster import Cluster
 from porism.sweeps.point import Address, Function, Point, address_of, evaluate, name_of, point_of
 from porism.sweeps.progress import progress
 from porism.sweeps.seeds import derive_seed
 from porism.sweeps.store import Store
-
-WAITS_FILE = "waits"
-REUSED_FILE = "reused"
+from porism.sweeps.tally import REUSED_FILE, WAITS_FILE
 
 
 class Measure:
@@ -123,22 +120,3 @@ class Measure:
     def _note_wait(self, seconds: float) -> None:
         with (self._directory / WAITS_FILE).open("a", encoding="utf-8") as waits:
             print(seconds, file=waits)
-
-
-def seconds_waited(run_directory: Path) -> float:
-    """How long workers stood idle, in all, while another computed a point that they needed."""
-    return sum(map(float, _words(run_directory / "measurements" / WAITS_FILE)))
-
-
-def measurements_of(run_directory: Path) -> list[Measurement]:
-    """What a run measured, for its report."""
-    found = []
-    for folder in sorted(run_directory.glob("measurements/*/")):
-        reused = set(_words(folder / REUSED_FILE))
-        points = reused.union(path.stem for path in folder.glob("*.json"))
-        found.append(Measurement(name=folder.name, points=len(points), reused=len(reused)))
-    return found
-
-
-def _words(path: Path) -> list[str]:
-    return path.read_text(encoding="utf-8").split() if path.exists() else []

@@ -19,7 +19,7 @@ from porism.report import exploration
 from porism.report.exploration_page import render
 from porism.report.publish import EXPLORING
 from porism.report.staging import replace_report
-from porism.sweeps.measure import measurements_of
+from porism.sweeps.tally import measurements_of
 
 
 def close(
