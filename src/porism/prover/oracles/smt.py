@@ -11,7 +11,6 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any, Literal
 
 import z3
@@ -208,12 +207,8 @@ def check(
 def _solver(strategy: Strategy, context: Any) -> Any:
     if strategy in ("core", "integers"):
         return z3.SimpleSolver(context)
-    if strategy == "quantified":  # This tactic keeps state from one question to the next.
-        return z3.Tactic("nra", context).solver()
-    return _tactic(strategy, context).solver()
-
-
-@lru_cache(maxsize=3)  # Making one takes as long as most questions do.
-def _tactic(strategy: Strategy, context: Any) -> Any:
-    tactic = z3.Tactic("qfnra-nlsat", context)
-    return z3.With(tactic, shuffle_vars=True, seed=7) if strategy == "shuffled" else tactic
+    # Made anew each time: a tactic can keep state from one question to the next.
+    tactic = z3.Tactic("nra" if strategy == "quantified" else "qfnra-nlsat", context)
+    if strategy == "shuffled":
+        tactic = z3.With(tactic, shuffle_vars=True, seed=7)
+    return tactic.solver()
