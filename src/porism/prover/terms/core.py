@@ -302,6 +302,8 @@ def ite(condition: Term, then: Operand, otherwise: Operand) -> Term:
 
 def split_coefficient(term: Term) -> tuple[Fraction, Term]:
     """A product as its rational factor and the rest."""
+    if term.op not in ("mul", "num"):
+        return ONE.value, term
     parts = operands("mul", term)
     coefficient = prod((part.value for part in parts if part.is_number), start=Fraction(1))
     return coefficient, mul(*(part for part in parts if not part.is_number))

@@ -5,7 +5,7 @@ from functools import lru_cache
 from porism.prover.terms.core import Sort, Term, arity, call, ite
 from porism.prover.terms.logic import eq
 from porism.prover.terms.meanings import membership
-from porism.prover.terms.traversal import subterms, transform
+from porism.prover.terms.traversal import transform
 
 
 @lru_cache(maxsize=5000)
@@ -28,16 +28,22 @@ def to_core(term: Term, *, complex_valued: bool = False) -> Term:
 def require_sort(term: Term, wanted: Sort) -> None:
     """Raise a ValueError unless the term is of this sort, and all its parts are of theirs."""
     _require(term, wanted)
-    for node in subterms(term, inside=True):
-        if (sorts := node.operator.sorts(len(node.args))) is None:
-            name = (*node.operator.spellings, node.op)[0]
-            raise ValueError(f"{name} does not take {len(node.args)} argument(s)")
-        for arg, sort in zip(node.args, sorts, strict=True):
-            _require(arg, sort)
-        for x in node.bound:
-            if not x.operator.is_variable:
-                raise ValueError(f"{x} stands where a variable is needed")
-        _require_fit(node)
+    _require_parts(term)
+
+
+@lru_cache(maxsize=20_000)  # A paper's claims share their definitions.
+def _require_parts(node: Term) -> None:
+    for arg in node.args:
+        _require_parts(arg)
+    if (sorts := node.operator.sorts(len(node.args))) is None:
+        name = (*node.operator.spellings, node.op)[0]
+        raise ValueError(f"{name} does not take {len(node.args)} argument(s)")
+    for arg, sort in zip(node.args, sorts, strict=True):
+        _require(arg, sort)
+    for x in node.bound:
+        if not x.operator.is_variable:
+            raise ValueError(f"{x} stands where a variable is needed")
+    _require_fit(node)
 
 
 def _require(term: Term, wanted: Sort) -> None:

@@ -5,7 +5,6 @@ An index that is not plainly a natural number must be shown to be one.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import reduce
 
 from porism.prover.syntax.coq import pieces as coq
@@ -190,14 +189,14 @@ class Exporter:
         if not (added and are_nats(scope, *added, *taken)):
             value = self.real(term, scope)
             whole = applied("Index", value).needing(applied("Natural", value))
-            return replace(whole, is_narrowed=True)
+            return whole._replace(is_narrowed=True)
         if not taken:
             return coq.in_nat(self._nat(term, scope))
         more, less = (self._nat(Term("add", parts), scope) for parts in (added, taken))
         whole = coq.in_nat(infix(more, "-", less, SUM))
         if or_below:
             return whole
-        return replace(whole, is_narrowed=True).needing(coq.between_nats(less, "<=", more))
+        return whole._replace(is_narrowed=True).needing(coq.between_nats(less, "<=", more))
 
     def _nat(self, term: Term, scope: Scope) -> Piece:
         """A term that `are_nats` accepts, to be read in nat's scope."""
@@ -318,7 +317,7 @@ class Exporter:
             pairs = zip(term.args[1:], known.parameters, strict=True)
             arguments = [self.value(argument, kind, scope) for argument, kind in pairs]
             whole = applied(known.name, *arguments)
-            whole = replace(whole, is_narrowed=whole.is_narrowed or known.is_narrowed)
+            whole = whole._replace(is_narrowed=whole.is_narrowed or known.is_narrowed)
             return whole.needing(applied(known.condition, *arguments)) if known.condition else whole
         if term.op == "recur":
             return self._recursion(term, scope)

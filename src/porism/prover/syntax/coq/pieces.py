@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 # Coq's own levels: a piece needs brackets where only a lower level fits.
 ATOM, CALL, POWER, PRODUCT, SUM, RELATION, AND, OR, ARROW, BINDER = (
@@ -20,8 +20,7 @@ _IN_USE = """
     Recursion Law Chance Surely Bernoulli Put Iid SumSubsets Subsets"""
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(NamedTuple):
     """Coq's functions are total, so `text` means its term only where `needs` all hold.
 
     Unless it `is_narrowed`, it also agrees with the term wherever the term is defined. An index
@@ -38,7 +37,7 @@ class Piece:
 
     def needing(self, *needs: "Piece") -> "Piece":
         bare = (Piece(need.text, need.level) for need in needs if need != TRUTH)
-        return replace(self, needs=tuple(dict.fromkeys((*self.needs, *bare))))
+        return self._replace(needs=tuple(dict.fromkeys((*self.needs, *bare))))
 
     @property
     def condition(self) -> "Piece":
@@ -46,7 +45,7 @@ class Piece:
 
     @property
     def bare(self) -> "Piece":
-        return replace(self, needs=())
+        return self._replace(needs=()) if self.needs else self
 
 
 TRUTH = Piece("True")
@@ -54,8 +53,8 @@ TRUTH = Piece("True")
 
 def built(text: str, level: int, *parts: Piece) -> Piece:
     """A piece that needs all that its parts need."""
-    whole = Piece(text, level, is_narrowed=any(part.is_narrowed for part in parts))
-    return whole.needing(*(need for part in parts for need in part.needs))
+    needs = dict.fromkeys(need for part in parts for need in part.needs)
+    return Piece(text, level, tuple(needs), any(part.is_narrowed for part in parts))
 
 
 def applied(head: str, *arguments: Piece) -> Piece:
@@ -71,12 +70,12 @@ def infix(left: Piece, sign: str, right: Piece, level: int) -> Piece:
 
 def in_nat(piece: Piece) -> Piece:
     is_plain = piece.level <= CALL and not piece.text.isdigit()
-    return piece if is_plain else replace(piece, text=f"{piece.at(ATOM)}%nat", level=ATOM)
+    return piece if is_plain else piece._replace(text=f"{piece.at(ATOM)}%nat", level=ATOM)
 
 
 def unmarked(piece: Piece) -> Piece:
     """For a place that Coq reads in nat's scope anyway."""
-    return replace(piece, text=piece.text.removesuffix("%nat")) if piece.level == ATOM else piece
+    return piece._replace(text=piece.text.removesuffix("%nat")) if piece.level == ATOM else piece
 
 
 def between_nats(left: Piece, sign: str, right: Piece) -> Piece:
