@@ -1,21 +1,25 @@
 """A term means the same on fractions, on balls and on arrays, and where the table says it does."""
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from random import Random
 
 import numpy as np
 import pytest
+import sympy
 from flint import arb, ctx, fmpq, fmpq_mat
 
 from porism.prover.bridges.arrays import Arrays
 from porism.prover.bridges.grids import Grid
 from porism.prover.oracles.evaluation import Evaluator
+from porism.prover.oracles.values import FUNCTIONS as PRIMITIVES
 from porism.prover.oracles.values import Truth, Undefined, Unknown, rational
 from porism.prover.syntax.problem import read_problem
 from porism.prover.terms.core import OPERATORS, Sort, call, family, variable
 from porism.prover.terms.definedness import defined
 from porism.prover.terms.functions import to_core
+from porism.prover.terms.logic import lt
 from tests.prover.generators import ARITHMETIC, KINKS, ROUNDS, expression, filled
 
 # Floats hold these exactly, so an edge of a domain is the same edge for all.
@@ -113,6 +117,11 @@ BINDERS = (
     "Mean(A/(w - 1), (w, Bernoulli(x)))",
     "Mean(Sum(w(i)*a(i), (i, 1, 3))*A, (w, Subsets(3, 2)))",
     "Chance(w(1) + w(2) > A, (w, Iid(Bernoulli(x), 2)))",
+    "Mean(A*w(1, 2) + w(2, 1)*w(2, 3) + w(3, 1), (w, Iid(Subsets(3, 1), 2)))",
+    "Mean(A*w(1, 2) + v, (w, Iid(Iid(Bernoulli(x), 2), 2)), (v, Bernoulli(w(1, 1)/2)))",
+    "Mean(A + w(1, 1), (w, Iid(Iid(Bernoulli(x), 0), 2)))",
+    "Mean(A + w(1, 1), (w, Iid(Subsets(2, 3), 1/2)))",
+    "Indicator(Exists(a(i) > A, (i, 1/2, y)))",
     "Indicator(ForAll(a(i) <= A, (i, 1, y)))",
     "Indicator(Exists(And(a(i) > A, B/(i - 1) < 1), (i, 1, y)))",
     "Indicator(Or(A/x > 0, y < B))",
@@ -138,6 +147,7 @@ MATRICES = (
     *("trace(M*N.T)", "det(M + x*N)", "trace(inverse(M))", "norm(M*N)", "trace(M^3 - x*N)"),
     *("det(kron(M, N))", "trace(hadamard(M, N))", "det(Block([[M, N], [N, M]]))"),
     *("trace(Gradient(trace(M*M*N), M))", "Indicator(M + M.T >= 0)", "Indicator(M*N = N*M)"),
+    "trace(Sum(Sum(i*M^j, (j, -1, i)) + N, (i, 1, x + 1)))",
 )
 
 
@@ -152,3 +162,27 @@ def test_matrices_that_are_often_singular(text):
         exact = {v: fmpq_mat(m) for v, m in rows.items()}
         floats = {v: np.array(m, dtype=float) for v, m in rows.items()}
         assert require_agreement(term, [{x: Fraction(1)}, {x: Fraction(-2)}], exact, floats)
+
+
+def test_both_arithmetics_take_a_domain_from_the_table(monkeypatch):
+    narrowed = replace(OPERATORS["atan"], needs=lambda u: lt(0, u))
+    monkeypatch.setitem(OPERATORS, "atan", narrowed)
+    u = variable("only here")  # What is known of a term is kept.
+    assert np.isnan(exactly(call("atan", u), {u: fmpq(-1)}))
+    found = in_arrays(call("atan", u), {u: np.array([-1.0, 1.0])})
+    np.testing.assert_allclose(found, [np.nan, np.pi / 4])
+
+
+@pytest.mark.parametrize("name", sorted(PRIMITIVES.keys() - {"pi", "max", "binomial", "totient"}))
+def test_the_domains_of_the_table_are_where_sympy_has_a_real_value(name):
+    """The evaluator reads them, so it is no witness to them."""
+    operator = OPERATORS[name]
+    variables = (x, y)[: len(operator.takes) - operator.optional]
+    for point in product(EDGES, repeat=len(variables)):
+        found = exactly(
+            call(name, *variables), dict(zip(variables, map(rational, point), strict=True))
+        )
+        if found is not None:
+            value = getattr(sympy, operator.spellings[0])(*map(sympy.Rational, point)).evalf(30)
+            wanted = float(value) if value.is_real else np.nan
+            assert found == pytest.approx(wanted, nan_ok=True), point

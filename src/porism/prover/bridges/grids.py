@@ -94,8 +94,8 @@ def single(values: Array) -> int:
     return int(distinct[0])
 
 
-def picked(values: Sequence[Array], places: Array) -> Array:
-    return np.choose(places, values)
+def picked(rows: Sequence[tuple[Array, ...]], places: Array) -> tuple[Array, ...]:
+    return tuple(np.choose(places, column) for column in zip(*rows, strict=True))
 
 
 def stacked(rows: Sequence[Any], arity: int) -> Grid:

@@ -133,8 +133,8 @@ class Balls:
             stage = next(stages)
         return stage
 
-    def picked(self, values: Sequence[Value], place: int) -> Value:
-        return values[place]
+    def picked(self, rows: Sequence[tuple[Value, ...]], place: int) -> tuple[Value, ...]:
+        return rows[place]
 
     def remembered(self, ev: Any, family: Callable[..., Value]) -> Callable[..., Value]:
         return remembering(family)

@@ -1,6 +1,7 @@
 """The finite laws, by their outcomes. `ev` is the evaluator, at a point where the law exists."""
 
 from collections.abc import Callable
+from functools import cache, partial
 from itertools import combinations
 from math import comb, prod
 from typing import Any, NamedTuple
@@ -37,8 +38,7 @@ def finite(law: Term, ev: Any) -> Law:
                 for bit, mass in enumerate((1 - p, p))
                 if numbers.is_nonzero(mass) is not False  # at some point, if there are many
             ]
-            masses, bits = zip(*kept, strict=True)
-            return Law(len(kept), 1, lambda j: (numbers.picked(masses, j), numbers.picked(bits, j)))
+            return Law(len(kept), 1, partial(numbers.picked, kept))
         case "subsets", sizes:
             n, k = (numbers.whole(ev.real(size)) for size in sizes)
             if n > most or comb(n, k) > min(most, MAX_MEMBERS // max(k, 1)):
@@ -50,10 +50,11 @@ def finite(law: Term, ev: Any) -> Law:
             one, n = finite(each, ev), numbers.whole(ev.real(count))
             if max(n * max(one.width, 1), one.size ** min(n, 64)) > most:
                 raise Unknown
+            copy = cache(one.outcome) if numbers.recalls else one.outcome
 
             def outcome(j: Any) -> tuple[Any, Any]:
                 """The digits of j number the outcomes of the copies."""
-                copies = [one.outcome(j // one.size**i % one.size) for i in reversed(range(n))]
+                copies = [copy(j // one.size**i % one.size) for i in reversed(range(n))]
                 mass = prod((p for p, _ in copies), start=numbers.constant(1))
                 return mass, numbers.family([draw for _, draw in copies], arity(law))
 
