@@ -9,7 +9,11 @@ from sympy import stats
 import porism.language
 import porism.matrices
 from porism.prover import decide, typeset
+from porism.prover.oracles.facts import Facts
+from porism.prover.oracles.rates import with_constant
 from porism.prover.syntax.problem import read_problem
+from porism.prover.terms.core import number
+from porism.prover.terms.functions import to_core
 from porism.rates import BigO, BigOmega, ForSomeConstant
 
 NAMES = {name: sympy.Symbol(name) for name in "Cijnwxy"}
@@ -117,3 +121,15 @@ def test_a_definition_may_be_a_matrix_and_is_undefined_where_its_body_is():
     undoes = porism.language.Eq(back(B) * B, sympy.Identity(n))
     assert decide(undoes, assume=[sympy.Q.invertible(B)], timeout=60).verdict == "proved"
     assert decide(undoes, timeout=60).verdict == "refuted"
+
+
+@pytest.mark.parametrize("point", [sympy.oo, 0])
+def test_a_given_constant_asks_of_a_rate_what_the_kernel_would(point):
+    def normal(problem):
+        formulas = (problem.statement, *problem.assumptions)
+        return [Facts().plain.formula(to_core(formula)) for formula in formulas]
+
+    scope, three = {"limit": {n: point}, "constant_depends_on": []}, sympy.Integer(3)
+    for rate in (BigO(x, n, **scope), BigOmega(x, n, **scope), ForSomeConstant(C, x < C, **scope)):
+        given = read_problem(rate.with_constant(three), None, rate.near_the_limit(three))
+        assert normal(given) == normal(with_constant(read_problem(rate, None, ()), number(3)).main)
