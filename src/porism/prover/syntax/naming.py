@@ -160,7 +160,7 @@ class _Recursion(Node):
 def _shapes(x: Any) -> dict[str, Any]:
     """Of a matrix, of the members of a sequence, or of the points of a function."""
     parts = {"the shape": x, "members of the shape": getattr(x, "domain", None)}
-    parts |= {"points of the shape": on for on in getattr(x, "shown", ())}
+    parts["points of the shape"] = next(iter(getattr(x, "shown", ())), None)
     return {role: part.shape for role, part in parts.items() if hasattr(part, "shape")}
 
 
