@@ -6,15 +6,10 @@ Binders take the names of free variables, so a hole may depend on them and so br
 """
 
 import re
-from itertools import count
 from random import Random
 from typing import NamedTuple
 
-import sympy
-from sympy import stats
-
-from porism import language
-from porism.probability import SampleMean
+from tests.prover.in_objects import in_objects
 
 # A hole is #a, #b or #c for a number, #l or #h for an end, #p or #q for a relation, #i or #j for a
 # bound name, #M or #N for a square matrix, and #u or #v for a column.
@@ -210,6 +205,8 @@ FEATURES = {
             "a": "Named(#a, #i, #b); Recur(r*#a + k, #b, #l); Recur(#a/r, #b, #l)",
             "l": "Named(#l, #i, #h)",
             "p": "Named(#p, #i, #a)",
+            "M": "Named(#M, A, #N); Named(#M, #i, #a)",
+            "u": "Named(#u, u, #v); Named(#u, A, #M)",
         },
         """
         Named(#a, #i, #i) = #a
@@ -244,9 +241,7 @@ FEATURES = {
         """,
     ),
 }
-# Porism refuses these together, or only a string can have one and only an object the other.
-APART = [{"matrices", other} for other in ("complex", "definitions", "random", "calculus")]
-APART.append({"complex", "random"})
+APART = [{"complex", "matrices"}, {"complex", "random"}]  # Porism refuses these together.
 RELATIONS = {"=": "Eq(%s, %s)", "<=": "Le(%s, %s)", "<": "Lt(%s, %s)", "=>": "Implies(%s, %s)"}
 RELATIONS["<=>"] = "And(Implies(%s, %s), Implies(%s, %s))"
 DOMAINS = {"z": "Complexes", "p": "Interval(0, 1)", "A": "Matrix(d, d)", "B": "Matrix(d, d)"}
@@ -261,7 +256,7 @@ class Crossing(NamedTuple):
 
     def arguments(self):
         """For `read_problem`."""
-        read = _object if self.as_objects else str
+        read = in_objects if self.as_objects else str
         return read(self.statement), self.domains, list(map(read, self.assume))
 
 
@@ -272,10 +267,10 @@ def crossing(seed):
         names.pop()
     statement, assume = _Writer(random, [FEATURES[name] for name in names]).statement()
     used = set(re.findall(r"\w+", " ".join([statement, *assume])))
-    used |= {"d"} if used & {*"ABuv"} else {"p"} if used & {*"CW"} else set()
+    used |= {x for x, users in (("d", "ABuv"), ("p", "CW")) if used & {*users}}
     whole = {x: random.choice(("Integers", "Naturals", "Naturals0")) for x in "nij"}
     domains = {x: domain for x, domain in (DOMAINS | whole).items() if x in used}
-    as_objects = "matrices" not in names and random.random() < 0.2
+    as_objects = random.random() < 0.2
     return Crossing(
         statement, assume, domains, as_objects or bool({"definitions", "random"} & {*names})
     )
@@ -332,31 +327,3 @@ class _Writer:
 
 def _listed(text):
     return [part.strip() for part in text.split(";")]
-
-
-_k, _r, _p = sympy.symbols("k r p")
-_serials = count()
-
-
-def _named(body, x, argument):
-    return language.Definition(f"f{next(_serials)}", x, body)(argument)
-
-
-def _recur(step, first, steps):
-    return language.Definition(
-        f"f{next(_serials)}", _k, first=first, step=lambda before: step.xreplace({_r: before})
-    )(steps)
-
-
-_OBJECTS = vars(sympy) | {name: getattr(language, name) for name in language.__all__}
-_OBJECTS |= {name: sympy.Symbol(name) for name in "xynijkrptz"}
-_OBJECTS |= {name: getattr(stats, name) for name in ("Expectation", "Variance", "Probability")}
-_OBJECTS |= {"Named": _named, "Recur": _recur, "a": sympy.Function("a")}
-_OBJECTS |= {"w": language.Family("w", size=3), "R": stats.Rademacher("R")}
-_OBJECTS |= {"C": stats.Bernoulli("C", _p), "SampleMean": SampleMean}
-_OBJECTS |= {"W": stats.Binomial("W", 2, _p), "Y": stats.rv.RandomSymbol(sympy.Symbol("Y"))}
-
-
-def _object(text):
-    with sympy.evaluate(False):
-        return eval(re.sub(r"\b\d+\b", r"Integer(\g<0>)", text), _OBJECTS)

@@ -399,6 +399,6 @@ def _matrices_in(node):
     if isinstance(node, ast.Call) and node.func.id in _SQUARE:
         return {"A"}
     if isinstance(node, ast.Call):
-        return _matrices_in(node.args[0]) if node.func.id == "Sum" else set()
+        return _matrices_in(node.args[0]) if node.func.id in ("Sum", "Named") else set()
     inside = (_matrices_in(part) for part in ast.iter_child_nodes(node))
     return {node.id} if isinstance(node, ast.Name) else set().union(*inside)
