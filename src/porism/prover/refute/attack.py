@@ -32,7 +32,7 @@ from porism.prover.terms.logic import negate
 from porism.prover.terms.traversal import substitute, unknowns
 
 INSTANCES = 300
-SHORT = 6
+SHORT, FURTHER = 6, 24
 LENGTHS = (2, 3, 60, 1, 4, 8, 2, 3, 16, 2, 3, 4, 6, 120, 1, 2, 3, 5, 12, 30)
 # In operations, of which about 150,000 take a second.
 SMALL_EFFORT = 80_000
@@ -174,13 +174,16 @@ class Attack:
         for goal, length in zip(self._goals(), self._lengths, strict=False):
             longest = self._within_means(length)
             # Where no short instance has met the hypotheses, only a longer one is new.
-            for _ in range(6 if self._examples or longest > SHORT else 0):
+            for turn in range(6 if self._examples or longest > SHORT else 0):
                 start = self._fresh(goal, longest, shortest=longest - longest // 3)
+                if goal.has_matrices and self._examples and turn == 2:
+                    start = pick.choice(self._examples).copy()
                 start.styles = dict.fromkeys(goal.variables, pick.choice(SMOOTH))
                 if Mender(start).mend(goal.constraints):
                     yield start
                     if goal.has_slack:
-                        yield from climbed(start, scattering=pick.random() < 0.6)
+                        then = self._within_means(FURTHER) if goal.has_matrices and goal.sizes else 0
+                        yield from climbed(start, scattering=pick.random() < 0.6, then=then)
                     break
                 self.tried += 1
                 if self._effort.left < 0:

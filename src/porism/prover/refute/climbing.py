@@ -163,8 +163,11 @@ def _eigenvalues(matrix: Array) -> Array:
     return np.moveaxis(np.linalg.eigvalsh(np.nan_to_num(matrix + matrix.mT) / 2), -1, 0)
 
 
-def climbed(instance: Instance, *, scattering: bool = False) -> Iterator[Instance]:
-    """Roundings of the place where a climb ends, if the statement seems to fail there."""
+def climbed(instance: Instance, *, scattering: bool = False, then: int = 0) -> Iterator[Instance]:
+    """Roundings of the place where a climb ends, if the statement seems to fail there.
+
+    If not, that place at the length `then`: what comes close in few steps may fail in many.
+    """
     from scipy.optimize import minimize
 
     goal = instance.goal
@@ -220,10 +223,12 @@ def climbed(instance: Instance, *, scattering: bool = False) -> Iterator[Instanc
             )
         except Unknown:
             return
-    if end.fun < -1e-9 and np.isfinite(end.x).all():
-        for digits in (2, 4, 8):
+    fails = end.fun < -1e-9
+    if np.isfinite(end.x).all() and (fails or then > instance.length):
+        for digits in (2, 4, 8) if fails else (4,):
             rounded = instance.copy()
             rounded.cells.update(zip(cells, (_rounded(x, digits) for x in end.x), strict=True))
+            rounded.cells.update({(n, ()): fmpq(then) for n in goal.sizes if not fails})
             yield rounded
 
 
