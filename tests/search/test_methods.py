@@ -32,6 +32,13 @@ true | a^4*b + b^4*c + c^4*d + d^4*a >= a*b*c*d*(a + b + c + d) | {POSITIVE}; d 
 true | f(x) - f(z) >= mu/2*norm(x - z)^2 | mu > 0; strongly_convex(f, mu); ForAll(f(z) <= f(u), (u, Vector(d)))
 """)
 
+# No proof needs the last hypothesis, whose sums may not even be taken apart.
+CLUTTERED = parse("""
+[cluttered] A: Matrix(n, n); x: Vector(n); q: Sequence(Vector(n)); k: Naturals
+true | det(A^k) = det(A)^k | ForAll(c(j) > 0, (j, 1, 3)); Sum(sqrt(c(j))*q(j), (j, 1, 3)) = x
+true | det(A.T*A) = det(A)^2 | Sum(norm(q(j))/c(j), (j, 1, k + 1)) <= Sum(norm(q(j))/c(j), (j, 1, k)) + 1
+""")
+
 FALSE = parse("""
 [false] T: Naturals; f: Function(Vector(d)); x: Vector(d); L: Reals
 false | Exists(ForAll(u*y >= 1, (y, Interval.open(0, oo))), (u, Reals))
@@ -48,7 +55,7 @@ def test_it_is_proved_by_its_method(case):
     assert case.kind in outcome.reason
 
 
-@pytest.mark.parametrize("case", [*FALSE, *load("families")[::8]], ids=str)
+@pytest.mark.parametrize("case", [*FALSE, *CLUTTERED, *load("families")[::8]], ids=str)
 def test_it_is_settled(case):
     outcome = case.settle()
     assert outcome.verdict == case.expected, outcome.reason

@@ -182,7 +182,9 @@ class Attack:
                 if Mender(start).mend(goal.constraints):
                     yield start
                     if goal.has_slack:
-                        then = self._within_means(FURTHER) if goal.has_matrices and goal.sizes else 0
+                        then = (
+                            self._within_means(FURTHER) if goal.has_matrices and goal.sizes else 0
+                        )
                         yield from climbed(start, scattering=pick.random() < 0.6, then=then)
                     break
                 self.tried += 1

@@ -19,7 +19,7 @@ from porism.prover.oracles.infinities import INFINITIES
 from porism.prover.oracles.values import Truth
 from porism.prover.refute.sampling import landmarks
 from porism.prover.refute.solving import zeros
-from porism.prover.search.prover import Prover
+from porism.prover.search.prover import Prover, unnested
 from porism.prover.terms.core import FALSE, INFINITY, MINUS_ONE, ONE, PI, ZERO, Term, absolute, call
 from porism.prover.terms.definedness import holds
 from porism.prover.terms.derivatives import derivative, is_continuous, smooth
@@ -149,10 +149,11 @@ def by_concavity(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theore
     raise Unproved("it is not seen to be concave")
 
 
+@unnested
 def by_regions(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
     """In one variable, treat the tails and each point of equality apart from the rest."""
-    f, key = goal.args[1] - goal.args[0], ("divided", goal)
-    require(goal.op != "eq" and key not in prover.notes, "no inequality to divide")
+    f = goal.args[1] - goal.args[0]
+    require(goal.op != "eq", "no inequality to divide")
     require([x.op for x in f.free] == ["var"], "it has several variables")
     (x,) = f.free
     cuts = []
@@ -170,8 +171,4 @@ def by_regions(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
         sides = (le(x, inner[0]), le(inner[0], x))
         return prover.by_cases(region, goal, dict.fromkeys(sides, partial(divided, inner[1:])))
 
-    prover.notes[key] = True
-    try:
-        return divided(cuts, facts)
-    finally:
-        del prover.notes[key]
+    return divided(cuts, facts)

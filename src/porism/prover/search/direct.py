@@ -15,6 +15,9 @@ from porism.prover.search.prover import THOROUGH_PATIENCE, Prover, once
 from porism.prover.terms.core import FALSE, QUANTIFIERS, TRUE, Term
 from porism.prover.terms.traversal import subterms
 
+AS_WRITTEN = Method(level=-1)
+GLANCE = 0.015  # seconds
+
 
 def by_evaluation(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
     """The theorem needs no facts, and so serves every later goal."""
@@ -47,11 +50,11 @@ def directly(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
 
 def at_once(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
     """One short question to z3, for a polynomial goal."""
-    core, method = arithmetic.core_of(facts, goal)[0], Method(level=-1)
+    core = arithmetic.core_of(facts, goal)[0]
     if core.op == "eq" and facts.plain.formula(core) is TRUE:
         return prover.apply(facts, arithmetic.normal_forms, goal)
-    require(facts.ask(core, method, prover.patience / 2).status == "unsat", "z3 does not show it")
-    return prover.apply(facts, arithmetic.solver, goal, *method)
+    require(_suffices_as_written(facts, core, prover.patience / 2), "z3 does not show it")
+    return prover.apply(facts, arithmetic.solver, goal, *AS_WRITTEN)
 
 
 def plain(prover: Prover, facts: Facts) -> Facts:
@@ -114,7 +117,13 @@ def by_solver(prover: Prover, facts: Facts, goal: Term, level: int) -> Theorem:
         any(_settles(prover, facts, core, Method(expand, level, way)) for way in strategies)
     if (method := facts.settled_by(core)) is None:
         raise Unproved("z3 does not show it")
+    if method.expand and not method.level and _suffices_as_written(facts, core, GLANCE):
+        method = AS_WRITTEN  # It trusts less, and is checked again in a third of the time.
     return prover.apply(facts, arithmetic.solver, goal, *method)
+
+
+def _suffices_as_written(facts: Facts, core: Term, seconds: float) -> bool:
+    return facts.ask(core, AS_WRITTEN, seconds).status == "unsat"
 
 
 def _settles(prover: Prover, facts: Facts, core: Term, method: Method) -> bool:

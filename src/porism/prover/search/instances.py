@@ -42,7 +42,11 @@ def _of_numbers(prover: Prover, facts: Facts) -> Facts:
 
 
 def entries_of(*terms: Term, inside: bool = False) -> list[Term]:
-    """Of families, and of sequences of matrices."""
+    return [term for term in subterms(*terms, inside=inside) if term.op == "apply"]
+
+
+def members_of(*terms: Term, inside: bool = False) -> list[Term]:
+    """The entries of families, and the members of sequences of matrices."""
     return [term for term in subterms(*terms, inside=inside) if term.op in ("apply", "iterate")]
 
 
@@ -67,7 +71,7 @@ def instantiated(
     """The facts, with what the universal ones say of these entries, then of those beside them."""
     universal, wider = [fact for fact in facts.formulas if fact.op == "forall"], facts
     for _ in range(rounds):
-        at = partial(suggested, [*entries, *entries_of(*wider.formulas[len(facts.formulas) :])])
+        at = partial(suggested, [*entries, *members_of(*wider.formulas[len(facts.formulas) :])])
         found = (case for known in universal for case in instances(prover, facts, known, at))
         if wider is (wider := wider.assuming(*islice(found, MAX_INSTANCES))):
             break
@@ -77,7 +81,7 @@ def instantiated(
 def places(body: Term, x: Term, entries: Sequence[Term]) -> list[Term]:
     """Values of x that make an index in the body equal to that of an entry."""
     found = []
-    for pattern in entries_of(body, inside=True):
+    for pattern in members_of(body, inside=True):
         for entry in (entry for entry in entries if _owner(entry) is _owner(pattern)):
             for index, wanted in zip(indices_of(pattern), indices_of(entry), strict=True):
                 if index is x and wanted.sort is Sort.NUMBER:

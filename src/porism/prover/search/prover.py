@@ -21,7 +21,7 @@ from porism.prover.kernel.theorems import Rule, Step, Theorem, Unproved, require
 from porism.prover.oracles import budget
 from porism.prover.oracles.facts import Facts
 from porism.prover.search.samples import Samples
-from porism.prover.terms.core import FALSE, RELATIONS, TRUE, Term
+from porism.prover.terms.core import RELATIONS, TRUE, Term
 from porism.prover.terms.definedness import holds
 from porism.prover.terms.logic import all_of, any_of, conjuncts, negate
 from porism.prover.terms.traversal import fresh, substitute
@@ -48,6 +48,21 @@ def once(tactic: Tactic) -> Tactic:
             raise
 
     return remembering
+
+
+def unnested(tactic: Tactic) -> Tactic:
+    """For a tactic that comes back to its goal with more facts, and must not begin again there."""
+
+    @wraps(tactic)
+    def guarded(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
+        require((tactic, goal) not in prover.notes, "it is under way")
+        prover.notes[tactic, goal] = True
+        try:
+            return tactic(prover, facts, goal, depth)
+        finally:
+            del prover.notes[tactic, goal]
+
+    return guarded
 
 
 def shallow(tactic: Tactic) -> Tactic:
@@ -239,14 +254,12 @@ class Prover:
             self.discharge(facts.assuming(case), cases[case](facts.assuming(case)))
         return self.apply(facts, logic.cases, goal, *live)
 
-    def by_denial(self, facts: Facts, goal: Term, depth: int = 0) -> Theorem:
-        """The goal's denial is absurd. The goal's terms must be defined."""
-        denied = facts.assuming(denial := negate(goal))
-        self.prove(denied, FALSE, depth)
-        self.apply(denied, logic.cases, goal)
-        return self.by_cases(
-            facts, goal, dict.fromkeys((goal, denial), partial(self.prove, goal=goal))
-        )
+    def by_denial(self, facts: Facts, goal: Term) -> Theorem:
+        """False follows from the goal's denial. The goal's terms must be defined."""
+        denial = negate(goal)
+        self.apply(facts.assuming(denial), logic.cases, goal)
+        known = partial(self.prove, goal=goal)
+        return self.by_cases(facts, goal, {goal: known, denial: known})
 
     def attack(self, facts: Facts, goal: Term, depth: int) -> Theorem:
         """A goal whose terms are known to be defined."""

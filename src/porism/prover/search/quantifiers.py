@@ -1,13 +1,13 @@
 """Quantifiers and definitions: open them, and use a universal fact where the goal suggests it."""
 
-from itertools import islice
+from itertools import chain, islice
 
 from porism.prover.kernel import quantifiers
 from porism.prover.kernel.theorems import Theorem, require
 from porism.prover.oracles.facts import Facts
 from porism.prover.search.direct import by_plain_solver
 from porism.prover.search.instances import MAX_INSTANCES, entries_of, instances, instantiated
-from porism.prover.search.prover import Prover
+from porism.prover.search.prover import Prover, unnested
 from porism.prover.search.rearranging import by_alternatives
 from porism.prover.terms.core import Term
 from porism.prover.terms.definedness import spelt_out
@@ -40,10 +40,8 @@ def by_closed_definitions(prover: Prover, facts: Facts, goal: Term, depth: int) 
         if goal.op == "forall":
             return by_generalising(narrow, facts, goal, depth)
         indices = [x for x in free_variables(*facts.formulas) if x not in outer]
-        found = (
-            f for known in universal for f in instances(plain, facts, known, lambda _: indices)
-        )
-        return plain.prove(facts.assuming(*islice(found, MAX_INSTANCES)), goal)
+        each = (instances(plain, facts, known, lambda _: indices) for known in universal)
+        return plain.prove(facts.assuming(*islice(chain(*each), MAX_INSTANCES)), goal)
 
     return by_generalising(prover.only(at_own_indices), facts, goal, depth)
 
@@ -62,12 +60,9 @@ def by_unfolding(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theore
     return prover.apply(facts, quantifiers.by_definition, goal, theorem.conclusion)
 
 
+@unnested
 def by_instances(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
     """One round: each universal fact at the places that the goal suggests."""
     wider = instantiated(prover, facts, entries_of(goal) or entries_of(*facts.relevant(goal)))
-    require(wider is not facts and (key := ("instances", goal)) not in prover.notes, "nothing new")
-    prover.notes[key] = True
-    try:
-        return prover.prove(wider, goal, depth)
-    finally:
-        del prover.notes[key]
+    require(wider is not facts, "nothing new")
+    return prover.prove(wider, goal, depth)

@@ -160,7 +160,7 @@ def _on_matrices(facts: Facts, goal: Term, depth: int) -> Iterator[Tactic]:
     elif goal.op == "or" and not is_about_numbers(goal):
         yield rearranging.by_alternatives
     elif goal.op != "exists":
-        yield matrices.by_preparing
+        yield matrices.by_algebra
         if goal.op in (*RELATIONS, *MATRIX_RELATIONS) and depth > 0:
             yield from [by_averaging] * (goal.op == "le")
             yield induction.by_induction

@@ -53,7 +53,7 @@ def by_families(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem
     try:
         return _with_choices(prover, facts, goal, depth, ())
     except Unproved:
-        prover.notes[key] = not nesting
+        prover.notes[key] = True
         raise
     finally:
         prover.notes[_NESTING] = nesting

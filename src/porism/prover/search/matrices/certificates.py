@@ -92,9 +92,7 @@ class Certificates:
 
     def _samples(self, parameters: Sequence[Term]) -> list[list[Fraction]]:
         """Values of moderate size at which the facts about the parameters hold."""
-        stated = [
-            fact for fact in self._of_parameters() if fact.op not in ("defined", *QUANTIFIERS)
-        ]
+        stated = [f for f in self._of_parameters() if f.op not in ("defined", *QUANTIFIERS)]
         nodes = subterms(*parameters, *stated)
         opaque = (t for t in nodes if is_atom(t) or t.op in ("apply", *BINDERS))
         names = {term: variable(f"#{place}") for place, term in enumerate(opaque)}

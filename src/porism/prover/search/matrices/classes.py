@@ -65,9 +65,8 @@ class Classes:
         """What a fact about all vectors says of these."""
 
         def fitting(known: Term) -> list[Term]:
-            return [
-                v for v in vectors if is_over_matrices(known) and shape(v) == shape(known.args[1])
-            ]
+            x = known.args[1]
+            return [v for v in vectors if x.op == "matrix" and shape(v) == shape(x)]
 
         found = conjuncts(*instances(self.stock.prover, self.stock.facts, fact, fitting))
         return [part for part in found if not is_over_matrices(part)]
@@ -161,10 +160,11 @@ class Classes:
 
     def _subgradient(self, f: Term, mu: Term, x: Term, points: list[Term]) -> None:
         g = self.stock.new(Term("matrix", shape(x), "g"))
-        (supports,), way_out = self.stock.obtained("subgradient", f=f, mu=mu, X=x, Z=g)
-        self.ways_out.append(way_out)
-        self.universal.append(supports)
-        self._hint(self._at(supports, [y for y in points if y is not x]))
+        says, way_out = self.stock.obtained("subgradient", f=f, mu=mu, X=x, Z=g)
+        for supports in says:
+            self.ways_out.append(way_out)
+            self.universal.append(supports)
+            self._hint(self._at(supports, [y for y in points if y is not x]))
 
     def _lipschitz(self, f: Term, G: Term, points: list[Term], *, is_smooth: bool) -> None:
         self._assume(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import copy
 
@@ -42,7 +42,8 @@ def invertible(m: Term) -> Term:
 class Knowledge:
     """It grows as the tactics work on one goal. The prover's strategy is for their subgoals."""
 
-    def __init__(self, prover: Prover, facts: Facts, goal: Term) -> None:
+    def __init__(self, prover: Prover, facts: Facts, known: Sequence[Term], goal: Term) -> None:
+        """What is `known` has been promised under the facts."""
         self.prover, self.stock = prover, Stock(prover, facts, goal)
         self.algebra = Algebra(self.stock)
         self.traces = Traces(self.algebra)
@@ -56,7 +57,7 @@ class Knowledge:
         self.powers: list[Term] = []  # The letters for inverses, roots and symbolic powers.
         self.examined: set[Term] = set()
         self._noticed: set[Term] = set()
-        given = self.stock.with_conditions(facts.formulas)
+        given = self.stock.with_conditions(known)
         self.assume(*sorted(given, key=_urgency))
         self.notice(*given)
 

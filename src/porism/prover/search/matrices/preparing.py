@@ -12,19 +12,19 @@ from porism.prover.oracles.ratios import canonical, polynomial_in, summands
 from porism.prover.oracles.words import gap
 from porism.prover.search.instances import (
     MAX_INSTANCES,
-    entries_of,
     indices_of,
     instantiated,
+    members_of,
     places,
 )
-from porism.prover.search.matrices.stock import Stock
+from porism.prover.search.matrices.stock import Stock, linked
 from porism.prover.search.matrices.sums import linearised
 from porism.prover.search.prover import Prover
 from porism.prover.terms.core import ONE, Term, call, exp, mul, operands
 from porism.prover.terms.gradients import gradient_at
 from porism.prover.terms.logic import conjuncts, eq, integer, le, lt, ne
 from porism.prover.terms.shapes import SIZED, has_matrices, is_matrix, size
-from porism.prover.terms.traversal import free_variables, substitute, subterms
+from porism.prover.terms.traversal import free_variables, substitute, subterms, unknowns
 
 MAX_REPLACEMENTS = 80
 MAX_UNROLLED = 8
@@ -38,7 +38,10 @@ class Preparation:
     def __init__(self, prover: Prover, facts: Facts, goal: Term) -> None:
         self.prover, self.facts, self.goal = prover, facts, goal
         self._steps: list[tuple[Term, Term, Term]] = []  # a goal, an equation, and the next goal
-        self._take(facts.formulas)
+        relevant = linked(goal, facts.formulas)
+        self._take([fact for fact in facts.formulas if fact in relevant])
+        if cases := self._at_indices():
+            self._take([*cases, *self.known])
 
     def _take(self, known: Sequence[Term]) -> None:
         self.stock, self.known = Stock(self.prover, self.facts, self.goal), conjuncts(*known)
@@ -46,15 +49,12 @@ class Preparation:
         for fact in self._implied:
             self.stock.add(fact)
 
-    def simplified(self) -> tuple[Facts, Term]:
-        if cases := self._at_indices():
-            self._take([*cases, *self.known])
+    def simplify(self) -> None:
         for _ in range(MAX_REPLACEMENTS):
             budget.check()
             if (equation := next(self._equations(), None)) is None:
                 break
             self._replace(equation)
-        return self.prover.no_facts.assuming(*self.known), self.goal
 
     def back(self, theorem: Theorem) -> Theorem:
         """The first goal from the facts, if this is the simplified one."""
@@ -65,8 +65,8 @@ class Preparation:
 
     def _at_indices(self) -> tuple[Term, ...]:
         """Each instance that speaks of a member at hand, and of none far before those or after."""
-        members = entries_of(self.goal, *(fact for fact in self.known if fact.op != "forall"))
-        anchors = [i for member in members for i in indices_of(member) if i.ops <= _POLYNOMIAL]
+        members = members_of(self.goal, *(fact for fact in self.known if fact.op != "forall"))
+        anchors = [index for index in _indices(members) if index.ops <= _POLYNOMIAL]
 
         def is_near(index: Term) -> bool:
             steps = [step.value for anchor in anchors if (step := size(index - anchor)).is_whole]
@@ -74,9 +74,7 @@ class Preparation:
 
         def near(entries: Sequence[Term], known: Term) -> Iterator[Term]:
             body, t, _ = known.args
-            read = [
-                i for e in entries_of(body, inside=True) for i in indices_of(e) if i.free == {t}
-            ]
+            read = [i for i in _indices(members_of(body, inside=True)) if i.free == {t}]
             for value in map(size, places(body, t, entries) if t.op == "var" else ()):
                 if all(is_near(substitute(index, {t: value})) for index in read):
                     yield value
@@ -102,28 +100,29 @@ class Preparation:
             if node.op == "grad" and node.args[0].op == "table":
                 with suppress(Unproved):
                     yield self._gradient(node)
-        yield from filter(
-            None, (self._unrolled(node, nodes) for node in nodes if node.op in ("sum", "msum"))
-        )
+        sums = [node for node in nodes if node.op in ("sum", "msum")]
+        yield from filter(None, (self._unrolled(whole, sums) for whole in sums))
         yield from filter(None, map(self._split_power, nodes))
         yield from filter(None, map(self._branch, subterms(self.goal)))
-        sizes = {
-            x for node in subterms(*formulas, inside=True) if node.op in SIZED for x in node.free
-        }
+        sizes = unknowns(*(node for node in subterms(*formulas, inside=True) if node.op in SIZED))
         for fact in self.known:
-            yield from self._definitions(fact, sizes)
+            yield from self._solved_for_matrix(fact) if fact.op == "meq" else ()
+            yield from self._solved_for_number(fact, sizes) if fact.op == "eq" else ()
         yield from filter(None, map(self._linearised, subterms(self.goal, *plain)))
+
+    def _equal(self, number: Term, value: Term) -> Term | None:
+        return self.stock.decided(eq(number, value), self.stock.scalars)
 
     def _branch(self, kink: Term) -> Term | None:
         for condition, value in branches(kink) if kink.op in ("max", "abs") else ():
             if not has_matrices(kink) and self.stock.knows(condition):
-                return self.stock.decided(eq(kink, value), self.stock.scalars)
+                return self._equal(kink, value)
         return None
 
     def _linearised(self, node: Term) -> Term | None:
         if node.op == "sum" and node.args[0] is ONE:
             count = size(node.args[3] - node.args[2] + 1)
-            return self.stock.decided(eq(node, count), self.stock.scalars)
+            return self._equal(node, count)
         is_due = node.op in ("sum", "msum") and has_matrices(node) and self.goal.op != "defined"
         return linearised(self.stock.prover, self.facts, self._implied, node) if is_due else None
 
@@ -141,15 +140,11 @@ class Preparation:
         self.stock.prover.discharge(self.facts, self.prover.whole.prove(others, condition))
         return self.stock.by(call("meq", slope, formula), matrices.chain_rule, slope)
 
-    def _unrolled(self, whole: Term, nodes: list[Term]) -> Term | None:
+    def _unrolled(self, whole: Term, sums: list[Term]) -> Term | None:
         """Without its last term, if that brings it nearer to another sum or to its end."""
         body, i, low, high = whole.args
         length = size(high - low + 1)
-        rivals = (
-            node.args[3]
-            for node in nodes
-            if node.op == whole.op and node.args[:3] == (body, i, low)
-        )
+        rivals = (other.args[3] for other in sums if other.args[:3] == (body, i, low))
         steps = [size(high - other) for other in rivals]
         is_due = any(step.is_whole and 0 < step.value <= MAX_UNROLLED for step in steps)
         if not (is_due or (length.is_whole and length.value <= MAX_UNROLLED)):
@@ -158,60 +153,49 @@ class Preparation:
         conditions = [lt(high, low)] if is_empty else [integer(high), le(low, high)]
         if not all(map(self.stock.knows, conditions)):
             return None
-        return self.stock.by(
-            matrices.shortened(whole, is_empty), matrices.last_term, whole, is_empty
-        )
+        equation = matrices.shortened(whole, is_empty)
+        return self.stock.by(equation, matrices.last_term, whole, is_empty)
 
     def _split_power(self, node: Term) -> Term | None:
         """Neighbouring powers then share a letter: A^(k + 2) is A^k A², and so for numbers."""
         if node.op == "exp" and not node.ops - _POLYNOMIAL - {"exp", "pow"}:
             parts = [c * term for c, term in summands(node.args[0])]
             if len(parts) > 1 and any(self.stock.context.is_integer(x) for x in node.free):
-                return self.stock.decided(eq(node, mul(*map(exp, parts))), self.stock.scalars)
+                return self._equal(node, mul(*map(exp, parts)))
         if node.op not in ("pow", "mpow") or not node.args[1].ops <= _POLYNOMIAL:
             return None
         base, exponent = node.args
         *rest, last = operands("add", size(exponent))
         first = size(exponent - last)
-        if not rest or not all(
-            self.stock.knows(c) for k in (first, last) for c in (integer(k), le(0, k))
-        ):
+        conditions = (c for k in (first, last) for c in (integer(k), le(0, k)))
+        if not rest or not all(map(self.stock.knows, conditions)):
             return None
-        if node.op == "mpow":
-            return next(
-                iter(self.stock.lemma("product of powers", A=base, i=first, j=last, l=exponent)),
-                None,
-            )
-        return self.stock.decided(
-            eq(node, call("pow", base, first) * base**last), self.stock.scalars
-        )
+        if node.op == "pow":
+            return self._equal(node, call("pow", base, first) * base**last)
+        found = self.stock.lemma("product of powers", A=base, i=first, j=last, l=exponent)
+        return found[0] if found else None
 
-    def _definitions(self, formula: Term, sizes: set[Term]) -> Iterator[Term]:
-        if formula.op == "meq":
-            for x, value in (formula.args, formula.args[::-1]):
-                is_new = x not in subterms(value, inside=True) and x not in value.free
-                if x.op in ("matrix", "iterate") and is_new and not _is_earlier(x, value):
-                    turned = call("meq", x, value)
-                    yield (
-                        turned
-                        if turned is formula
-                        else self.stock.combined(turned, [(-ONE, formula)])
-                    )
-        elif formula.op == "eq" and formula.args[0] is not formula.args[1]:
-            entries = (
-                t for t in formula.args if t.op == "apply" and not any(map(is_matrix, t.args))
-            )
-            for x in (*free_variables(formula), *entries):
-                line = polynomial_in(gap(formula), x)
-                if (
-                    line
-                    and len(line) == 2
-                    and x not in subterms(*line)
-                    and self.stock.knows(ne(line[1], 0))
-                ):
-                    value = canonical(-line[0] / line[1])
-                    if x not in sizes or value.op == "var" or (value.is_whole and value.value > 0):
-                        yield self.stock.combined(eq(x, value), [(-1 / line[1], formula)])
+    def _solved_for_matrix(self, equation: Term) -> Iterator[Term]:
+        for x, value in (equation.args, equation.args[::-1]):
+            is_new = x not in subterms(value, inside=True) and x not in value.free
+            if x.op in ("matrix", "iterate") and is_new and not _is_earlier(x, value):
+                if x is equation.args[0]:
+                    yield equation
+                else:
+                    yield self.stock.combined(call("meq", x, value), [(-ONE, equation)])
+
+    def _solved_for_number(self, equation: Term, sizes: list[Term]) -> Iterator[Term]:
+        entries = (t for t in equation.args if t.op == "apply" and not any(map(is_matrix, t.args)))
+        for x in (*free_variables(equation), *entries) if len({*equation.args}) > 1 else ():
+            line = polynomial_in(gap(equation), x) or ()
+            if len(line) == 2 and x not in subterms(*line) and self.stock.knows(ne(line[1], 0)):
+                value = canonical(-line[0] / line[1])
+                if x not in sizes or value.op == "var" or (value.is_whole and value.value > 0):
+                    yield self.stock.combined(eq(x, value), [(-1 / line[1], equation)])
+
+
+def _indices(members: Sequence[Term]) -> list[Term]:
+    return [index for member in members for index in indices_of(member)]
 
 
 def _is_earlier(x: Term, value: Term) -> bool:

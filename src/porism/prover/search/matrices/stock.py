@@ -107,9 +107,8 @@ class Stock:
         proof = self._as_numbers(tidy, facts)
         if proof is None:
             return None
-        return self.restated(
-            self.prover.promise(self.facts, tidy, partial(proof, self.facts)), goal
-        )
+        self.prover.promise(self.facts, tidy, partial(proof, self.facts))
+        return self.restated(tidy, goal)
 
     def _as_numbers(self, goal: Term, facts: Iterable[Term]) -> Callable[[Facts], Theorem] | None:
         """Prove it with a variable for each atom. Returns the way to put the atoms back."""

@@ -12,19 +12,18 @@ from porism.prover.kernel.quantifiers import branches
 from porism.prover.kernel.theorems import Theorem, Unproved, require
 from porism.prover.oracles import entries
 from porism.prover.oracles.facts import Facts
-from porism.prover.oracles.words import gap, normal
+from porism.prover.oracles.words import gap
 from porism.prover.search import direct
 from porism.prover.search.matrices import definiteness, equations, numbers, powers
 from porism.prover.search.matrices.atoms import MATRIX_RELATIONS, atoms, is_about_numbers
 from porism.prover.search.matrices.classes import Classes
 from porism.prover.search.matrices.knowledge import Knowledge, definite, invertible, semidefinite
 from porism.prover.search.matrices.preparing import Preparation
-from porism.prover.search.matrices.stock import Stock
 from porism.prover.search.prover import Prover, Tactic, once
 from porism.prover.terms.core import FALSE, RELATIONS, ZERO, Term
 from porism.prover.terms.definedness import defined, holds
 from porism.prover.terms.logic import conjuncts, eq, ne, negate
-from porism.prover.terms.shapes import is_matrix
+from porism.prover.terms.shapes import has_matrices, is_matrix
 from porism.prover.terms.traversal import subterms
 
 MAX_SPLITS = 2
@@ -58,41 +57,47 @@ def by_cases_of_a_fact(prover: Prover, facts: Facts, goal: Term, depth: int) -> 
 
 
 @once
-def by_preparing(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
-    return _in_prepared_form(prover, facts, goal, 1 + MAX_SPLITS)
+def by_algebra(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
+    """Put equals for equals, draw what follows, and try the tactics that work with that."""
+    return _by_algebra(prover, facts, goal, 1 + MAX_SPLITS)
 
 
-def _in_prepared_form(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
+def _by_algebra(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
+    def by_cases(cases: Sequence[Term], depth: int) -> Theorem:
+        each = partial(_by_algebra, prover, goal=goal, depth=depth)
+        return prover.by_cases(facts, goal, dict.fromkeys(cases, each))
+
     work = Preparation(prover, facts, goal)
-    if goal.op == "defined" and work.stock.quickly(goal):
+    if (goal.op == "defined" or not has_matrices(goal)) and work.stock.quickly(goal):
         return work.stock.theorem(goal)
-    simpler, changed = work.simplified()
-    if changed.op == "defined" or (changed is not goal and holds(changed).op == "or"):
-        require(changed is not goal, "no way to show that it is defined")
-        return work.back(prover.whole.prove(simpler, changed))
-    return work.back(prover.following(_when_prepared).attack(simpler, changed, depth))
+    work.simplify()
+    if work.goal.op == "defined" or (work.goal is not goal and holds(work.goal).op == "or"):
+        require(work.goal is not goal, "no way to show that it is defined")
+        return work.back(prover.prove(prover.no_facts.assuming(*work.known), work.goal))
+    with suppress(Unproved):
+        return work.back(_by_entries(work))
+    if kink := _open_kink(work):
+        return by_cases(kink, depth)
+    known = Knowledge(prover.following(_tactics), facts, work.known, work.goal)
+    with suppress(Unproved):
+        return work.back(_from_knowledge(known, work.goal, depth))
+    if depth > 1 and (doubt := next(_doubts(known), None)):
+        return by_cases(doubt, depth - 1)
+    raise Unproved("neither rewriting nor the inequalities for forms and norms show it")
 
 
-def _when_prepared(prover: Prover, facts: Facts, goal: Term, depth: int) -> Iterator[Tactic]:
-    shaped = [term for term in subterms(goal, *facts.formulas) if is_matrix(term)]
-    if shaped and all(map(entries.is_small, shaped)) and _is_plain(goal):
-        yield by_entries
-    yield by_kink if _open_kink(facts, goal) else by_algebra
-
-
-def by_entries(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
-    stock, written = Stock(prover, facts, goal), entries.written(goal)
-    require(is_about_numbers(written), "a relation between matrices is left")
-    said: list[Term] = []
-    for fact in filter(_is_plain, facts.formulas):
+def _by_entries(work: Preparation) -> Theorem:
+    stock, said = work.stock, list[Term]()
+    shaped = [term for term in subterms(work.goal, *work.known) if is_matrix(term)]
+    require(shaped and all(map(entries.is_small, shaped)) and _is_plain(work.goal), "not small")
+    require(is_about_numbers(written := entries.written(work.goal)), "a matrix is left")
+    for fact in filter(_is_plain, work.known):
         whole = entries.written(fact)
         stock.by(whole, matrices.by_entries, whole, fact)
-        said += (prover.part_of(facts, whole, part) for part in conjuncts(whole))
-    for fact in stock.with_conditions(facts.formulas):
-        stock.add(fact)
+        said += (stock.prover.part_of(stock.facts, whole, part) for part in conjuncts(whole))
     usable = [*filter(is_about_numbers, said), *stock.scalars]
     stock.theorem(stock.decided(written, usable, is_tidy=True))
-    return stock.prover.apply(facts, matrices.by_entries, goal, written)
+    return stock.prover.apply(stock.facts, matrices.by_entries, work.goal, written)
 
 
 def _is_plain(formula: Term) -> bool:
@@ -101,36 +106,19 @@ def _is_plain(formula: Term) -> bool:
     return formula.op in (*RELATIONS, *MATRIX_RELATIONS)
 
 
-def _open_kink(facts: Facts, goal: Term) -> list[Term]:
-    """The conditions for the two branches of a kink in the parameters, if neither is a fact."""
-    kinks = [t for t in subterms(goal) if t.op in ("max", "abs") and not atoms(t)]
+def _open_kink(work: Preparation) -> list[Term]:
+    """The conditions for the two branches of a kink in the parameters, if neither is known."""
+    kinks = [t for t in subterms(work.goal) if t.op in ("max", "abs") and not atoms(t)]
     conditions = [condition for kink in kinks[-1:] for condition, _ in branches(kink)]
-    return conditions if facts.members.isdisjoint(conditions) else []
+    return [] if any(map(work.stock.lookup, conditions)) else conditions
 
 
-def by_kink(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
-    return _by_cases(prover, facts, goal, _open_kink(facts, goal), depth)
-
-
-def _by_cases(
-    prover: Prover, facts: Facts, goal: Term, cases: Sequence[Term], depth: int
-) -> Theorem:
-    each = partial(_in_prepared_form, prover, goal=goal, depth=depth)
-    return prover.whole.by_cases(facts, goal, dict.fromkeys(cases, each))
-
-
-def by_algebra(prover: Prover, facts: Facts, goal: Term, depth: int) -> Theorem:
-    """Draw what follows from the facts, and try the tactics that work with that."""
-    known = Knowledge(prover.following(_when_known), facts, goal)
-    with suppress(Unproved):
-        for condition in conjuncts(*map(defined, () if goal.op in ("or", "not") else goal.args)):
-            known.assume(known.stock.quickly(condition) or _shown(known, condition, depth))
-        classes = Classes(known, goal)
-        known.numbers.square_hypotheses()
-        return classes.discharged(_shown(known, goal, depth))
-    if depth > 1 and (cases := next(_doubts(known), None)):
-        return _by_cases(prover, facts, goal, cases, depth - 1)
-    raise Unproved("neither rewriting nor the inequalities for forms and norms show it")
+def _from_knowledge(known: Knowledge, goal: Term, depth: int) -> Theorem:
+    for condition in conjuncts(*map(defined, () if goal.op in ("or", "not") else goal.args)):
+        known.assume(known.stock.quickly(condition) or _shown(known, condition, depth))
+    classes = Classes(known, goal)
+    known.numbers.square_hypotheses()
+    return classes.discharged(_shown(known, goal, depth))
 
 
 def _shown(known: Knowledge, goal: Term, depth: int) -> Term:
@@ -146,7 +134,7 @@ def _shown(known: Knowledge, goal: Term, depth: int) -> Term:
     if goal.op in ("mle", "mlt"):
         claim = (semidefinite if goal.op == "mle" else definite)(gap(goal))
     elif _is_invertibility(goal):
-        claim = invertible(normal(goal.args[0].args[0]))
+        claim = invertible(*goal.args[0].args)
     return known.stock.restated(known.prove(claim, depth).conclusion, goal)
 
 
@@ -154,7 +142,7 @@ def _is_invertibility(goal: Term) -> bool:
     return goal.op == "ne" and goal.args[0].op == "det" and goal.args[1] is ZERO
 
 
-def _when_known(prover: Prover, facts: Facts, goal: Term, depth: int) -> Iterator[Tactic]:
+def _tactics(prover: Prover, facts: Facts, goal: Term, depth: int) -> Iterator[Tactic]:
     if goal.op == "meq":
         yield from (equations.by_rewriting, equations.by_multiplying, equations.by_naming_loops)
         if depth < 2 or not any(Knowledge.of(prover, facts).algebra.uncertain()):
