@@ -9,7 +9,7 @@ from sympy.stats import Probability as P
 from sympy.stats.rv import RandomSymbol
 
 from porism import decide
-from porism.checks.symbolic import Symbolic
+from porism.checks.symbolic import UNJOINED, Symbolic
 from porism.language import Indicator, Piecewise, relu
 from porism.probability import (
     SampleMean,
@@ -146,7 +146,7 @@ def test_a_claim_needs_a_law_for_its_hypotheses_although_a_step_does_not(record)
     assert not symbolic.prove()
     symbolic.prove(using=[symbolic.step("it is likely", 2 * chance > 1)])
     gaps = [item.label for item in evidence[1:] if item.outcome != "agrees"]
-    assert gaps == ["The hypotheses can all be met"]
+    assert gaps == ["The hypotheses can all be met", UNJOINED]
 
 
 def test_a_tail_bound_serves_although_its_chance_has_no_exact_value(record):

@@ -14,16 +14,14 @@ from porism.checks.decisions import DEFAULT_TIMEOUT, decide_once
 from porism.checks.scope import Scope, names_in, scope_of
 from porism.checks.trial import Recorder
 from porism.declare.claim import Claim, declaration_of
-from porism.declare.premise import Premise
+from porism.declare.premise import Grounds, Premise
 from porism.ledger.evidence import Covers, Kind, Outcome
 from porism.prover import Decision, typeset
 from porism.prover.syntax.objects import Family
 from porism.prover.syntax.parsing import RESERVED_NAMES
-from porism.prover.syntax.problem import read_problem, sizes_in
+from porism.prover.syntax.problem import read_problem
 from porism.prover.syntax.substitution import symbols_in
-
-# What a theorem trusts if it was put together here, from the kernel's theorems of its steps.
-JOINTS = "steps"
+from porism.prover.terms.shapes import sizes_in
 
 
 class Argument(Recorder):
@@ -63,19 +61,14 @@ class Argument(Recorder):
         self._notice(statement)
         for premise in using:
             _require_same_reading(premise, [statement, *borrowed(using)], scope)
-        joint: list[str] = []
-        informed = self._admit(using, scope, timeout, joint)
+        informed = self._admit(using, scope, timeout)
         if informed is None:
             detail = "not checked, since something that it uses does not hold here"
             self._record(label, Covers.STEP, Outcome.INCONCLUSIVE, detail=detail)
             return None
         decision = decide(label, statement, informed, timeout)
         is_step = bool(using) or statement is not self._trial.statement.conclusion
-        decision = _granted(decision, is_met=is_met_by_a_lemma(scope, using), is_step=is_step)
-        if using and decision.trusts:
-            trusts = tuple(dict.fromkeys([*decision.trusts, *joint, JOINTS]))
-            decision = dataclasses.replace(decision, trusts=trusts)
-        return decision, informed
+        return _granted(decision, is_met=is_met_by_a_lemma(scope, using), is_step=is_step), informed
 
     def _premise(
         self,
@@ -94,16 +87,15 @@ class Argument(Recorder):
             unchecked=rests_on_words(using),
             fixed=frozenset().union(*(premise.fixed for premise in using)),
             origin=self._trial,
-            trusts=proof.trusts if proof is not None else (),
+            grounds=Grounds(tuple(using)),
         )
 
     def _joined(
-        self, label: str, statement: Any, scope: Scope, parts: Sequence[Premise]
+        self, label: str, statement: Any, scope: Scope, parts: Sequence[Premise], grounds: Grounds
     ) -> Premise:
         """What the lines of a chain, or the two cases of an induction, amount to."""
-        trusts = dict.fromkeys([*(name for part in parts for name in part.trusts), JOINTS])
         whole = self._premise(label, statement, scope, parts, None)
-        return dataclasses.replace(whole, established=all(parts), trusts=tuple(trusts))
+        return dataclasses.replace(whole, established=all(parts), grounds=grounds)
 
     def _as_step(
         self,
@@ -125,18 +117,8 @@ class Argument(Recorder):
             if premise.step is not None:
                 premise.step.discharged = True
 
-    def _admit(
-        self,
-        premises: Sequence[Premise],
-        scope: Scope,
-        timeout: float,
-        trusts: list[str] | None = None,
-    ) -> Scope | None:
-        """The scope with the premises' conclusions in it; None if one of them does not apply.
-
-        `trusts` gains what the premises, and the proofs of their hypotheses, rely on.
-        """
-        trusts = [] if trusts is None else trusts
+    def _admit(self, premises: Sequence[Premise], scope: Scope, timeout: float) -> Scope | None:
+        """The scope with the premises' conclusions in it; None if one of them does not apply."""
         is_met = is_met_by_a_lemma(scope, premises)
         for premise in premises:
             self._require_usable(premise)
@@ -144,10 +126,9 @@ class Argument(Recorder):
             needs += _sizes_in_a_string(premise, scope)
             require_same_branches(premise, needs, scope)
             label = f"A hypothesis of: {premise.label}"
-            meets = (self._meets(label, n, scope, timeout, trusts, is_met=is_met) for n in needs)
+            meets = (self._meets(label, n, scope, timeout, is_met=is_met) for n in needs)
             if not (premise and all(meets)):
                 return None
-            trusts += premise.trusts
             for words in premise.words:
                 self._record_once(f"{label}. {words}", Covers.STEP, Outcome.UNCHECKED)
             if premise.is_rule:
@@ -160,22 +141,13 @@ class Argument(Recorder):
         return scope
 
     def _meets(
-        self,
-        label: str,
-        condition: Any,
-        scope: Scope,
-        timeout: float,
-        trusts: list[str] | None = None,
-        *,
-        is_met: bool = False,
+        self, label: str, condition: Any, scope: Scope, timeout: float, *, is_met: bool = False
     ) -> bool:
         if scope.plainly_has(condition):
             return True
         decision = decide_once(condition, scope.domains, scope.assumptions, timeout)
         decision = _granted(decision, is_met=is_met, is_step=True)
         found = decisions.outcome(decision)
-        if trusts is not None:
-            trusts += decision.trusts
         # That a value is a real number is worth a line only when it fails.
         is_routine = isinstance(condition, sympy.Contains) and condition.args[1] == sympy.Reals
         if not (is_routine and found is Outcome.AGREES):

@@ -10,7 +10,7 @@ import sympy
 from porism.checks.decisions import decide_once
 from porism.checks.scope import bearing_on, names_in, scope_of
 from porism.declare.statement import Statement
-from porism.declare.tacit import inhabited, tacit
+from porism.declare.tacit import existence, inhabited, tacit
 from porism.language import And, Family
 from porism.ledger.evidence import Covers
 from porism.prover import typeset
@@ -171,7 +171,7 @@ def _existence(definition: Definition, domains: Mapping[Any, Any]) -> list[Any]:
     if isinstance(value, str):
         return [f"Contains({value}, {domain})"]
     if isinstance(value, sympy.MatrixExpr):
-        return [sympy.Eq(value, value, evaluate=False)]
+        return [existence(value)]
     symbol = next(x for x in symbols_in(equation) if str(x) == name)
     return membership(symbol, value, domain)
 

@@ -1,12 +1,13 @@
 """The prover's answers as evidence."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import sympy
 
 from porism.ledger.evidence import Outcome
 from porism.prover import Decision, decide
+from porism.prover.kernel.findings import Finding
 
 # Generous, because a time-out on a loaded machine would turn a proof into a gap.
 DEFAULT_TIMEOUT = 60.0
@@ -34,6 +35,12 @@ def decide_once(
     if key not in _decided:
         _decided[key] = decide(statement, domains=domains, assume=assume, timeout=timeout)
     return _decided[key]
+
+
+def findings() -> Iterator[Finding]:
+    """All that the kernel has found for the checks so far."""
+    answers = (d if d.if_met is None else d.if_met for d in _decided.values())
+    return (answer.finding for answer in answers if answer.finding is not None)
 
 
 def outcome(decision: Decision) -> Outcome:

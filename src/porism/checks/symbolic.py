@@ -15,13 +15,16 @@ from porism.checks.decisions import DEFAULT_TIMEOUT, decide_once
 from porism.checks.formulas import Values, exact_number, require_values
 from porism.checks.induction import plan_induction
 from porism.checks.scope import NOTHING, Scope, names_in, scope_of
-from porism.declare.premise import Premise
+from porism.checks.theorem import theorem
+from porism.declare.premise import Grounds, Premise
 from porism.ledger.evidence import Covers, Outcome
 from porism.prover import Decision
 from porism.prover.driver.interface import reaches_its_limit, refute_along
 from porism.prover.syntax.rates import Asymptotic
 
 Domains = Mapping[Any, sympy.Set] | None
+
+UNJOINED = "The steps amount to the statement as printed"
 
 
 class Symbolic(Argument):
@@ -61,13 +64,14 @@ class Symbolic(Argument):
         label = "The statement, from what it uses" if using else "The statement as printed"
         if family is not None and self._settled_by(goal, family, constant is None, timeout):
             return False
-        trusts: list[str] = []
+        rate: tuple[Any, ...] = ()
         if constant is not None:
             constant = goal.require_constant("constant", constant)
             beyond = goal.require_constant("threshold", beyond)
             label = f"The statement, with the constant ${sympy.latex(constant)}$"
-            if not self._sets_up_rate(goal, constant, beyond, scope, timeout, trusts):
+            if not self._sets_up_rate(goal, constant, beyond, scope, timeout):
                 return False
+            rate = (constant, beyond)
             scope, goal = scope.assuming(*goal.near_the_limit(beyond)), goal.with_constant(constant)
 
         if (using or constant is not None) and not is_met_by_a_lemma(scope, using):
@@ -76,10 +80,6 @@ class Symbolic(Argument):
             return False
         decision, informed = found
         self._discharge(using)
-        if decision.trusts:
-            decision = dataclasses.replace(
-                decision, trusts=tuple(dict.fromkeys([*decision.trusts, *trusts]))
-            )
         # A bad constant, or a point that only the hypotheses in prose exclude, refutes nothing.
         is_whole = {
             "proved": True,
@@ -88,8 +88,9 @@ class Symbolic(Argument):
             "inconclusive": not using and constant is None,
         }[decision.verdict]
         covers = Covers.STATEMENT if is_whole else Covers.STEP
-        if decision.verdict == "proved" and rests_on_words(using):
-            covers = Covers.DERIVATION
+        if decision.verdict == "proved":
+            last = self._premise(label, goal, scope, using, decision)
+            covers, decision = self._concluded(last, decision, rate, timeout)
         self._record_decision(label, covers, decision, informed, goal, using)
         return decision.verdict == "proved"
 
@@ -141,7 +142,8 @@ class Symbolic(Argument):
         scope = scope_of(claim, Covers.STEP, parts, assume, domains, borrowed=borrowed(using))
         require_same_branches_in_chain(parts, overall, scope)
         results = [self._infer(*link[:2], scope, link.using, timeout) for link in links]
-        whole = self._joined(f"the chain that ends with {links[-1].label}", overall, scope, results)
+        label = f"the chain that ends with {links[-1].label}"
+        whole = self._joined(label, overall, scope, results, Grounds(tuple(results), is_chain=True))
         return self._as_step(whole, using, assume, domains)
 
     def induction(
@@ -176,7 +178,8 @@ class Symbolic(Argument):
                 results.append(self._infer(name, case.statement, case.scope, used, timeout))
             else:
                 results.append(self._premise(name, case.statement, case.scope, used, None))
-        whole = self._joined(label, statement, scope, results)
+        grounds = Grounds(tuple(using), tuple(base), (on, sympy.sympify(start, strict=True)))
+        whole = self._joined(label, statement, scope, results, grounds)
         step = self._as_step(whole, premises, assume, domains)
         step.step.conclusion = None  # it is known only within its range
         return step
@@ -193,6 +196,21 @@ class Symbolic(Argument):
         """The written step that joins the others into the whole statement, for all values."""
         self._require_consistency(in_words=True)
         self._record(text, Covers.DERIVATION, Outcome.UNCHECKED)
+
+    def _concluded(
+        self, last: Premise, decision: Decision, rate: Sequence[Any], timeout: float
+    ) -> tuple[Covers, Decision]:
+        """What an argument whose last step holds comes to. Only the kernel makes it a proof."""
+        if last.unchecked:
+            return Covers.DERIVATION, decision
+        if self._trial.is_control or not self._trial.statement.is_formal:
+            return Covers.STATEMENT, decision  # Neither can be `proved`.
+        try:
+            finding = theorem(self._trial, last, rate, timeout)
+        except ValueError as error:
+            self._record(UNJOINED, Covers.STEP, Outcome.UNCHECKED, detail=str(error))
+            return Covers.DERIVATION, decision
+        return Covers.STATEMENT, dataclasses.replace(decision, trusts=finding.trusts)
 
     def _assert(
         self,
@@ -211,7 +229,6 @@ class Symbolic(Argument):
         premise = dataclasses.replace(
             self._premise(text, statement, scope, (), None),
             established=found in (Outcome.AGREES, Outcome.UNCHECKED),
-            trusts=fields.get("trusts", ()),
         )
         if found is Outcome.UNCHECKED:
             # It speaks of this claim's own objects, so only the variables it declares may vary.
@@ -265,22 +282,15 @@ class Symbolic(Argument):
         return found is Outcome.AGREES
 
     def _sets_up_rate(
-        self,
-        rate: Asymptotic,
-        constant: Any,
-        beyond: Any,
-        scope: Scope,
-        timeout: float,
-        trusts: list[str],
+        self, rate: Asymptotic, constant: Any, beyond: Any, scope: Scope, timeout: float
     ) -> bool:
         """Whether a bound with this constant, beyond this threshold, would amount to the rate."""
         for name, number in (("constant", constant), ("threshold", beyond)):
             is_real = sympy.Contains(number, sympy.Reals, evaluate=False)
-            if not self._meets(f"The {name} is a real number", is_real, scope, timeout, trusts):
+            if not self._meets(f"The {name} is a real number", is_real, scope, timeout):
                 return False
         claim = self._trial.statement
         found = reaches_its_limit(rate, claim.domains, claim.assumptions, timeout)
-        trusts += [*found.trusts, "rates"]
         if found.verdict != "proved":
             fields = {"detail": found.reason, "stalled": found.timed_out}
             self._record("The limit can be approached", Covers.STEP, Outcome.INCONCLUSIVE, **fields)

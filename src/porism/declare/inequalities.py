@@ -12,6 +12,7 @@ from sympy.stats import Expectation, Probability, Variance
 from sympy.stats.rv import RandomSymbol
 
 from porism.declare.premise import Premise
+from porism.prover.syntax.operations import ForAll
 from porism.prover.syntax.random_objects import AnyOf, SampleMean
 from porism.prover.syntax.substitution import put, symbols_in
 
@@ -89,8 +90,7 @@ def jensen(function: Any, of: Any, *, on: Any = sympy.Reals, concave: bool = Fal
     _constants(phi, on.start, on.end)
 
     def everywhere(points: list[Any], interval: Any, holds: Any) -> Any:
-        outside = (sympy.Not(Contains(x, interval, evaluate=False), evaluate=False) for x in points)
-        return holds if interval == sympy.Reals else sympy.Or(*outside, holds, evaluate=False)
+        return ForAll(holds, *((x, interval) for x in points))
 
     # Curvature inside the interval says nothing of a function that may jump at one of its ends.
     varying = (part for part in sympy.preorder_traversal(phi) if part.has(u))
@@ -180,6 +180,4 @@ def _gt(large: Any, small: Any) -> Any:
 
 def _rule(name: str, small: Any, large: Any, *needs: Any) -> Premise:
     conclusion = Le(small, large, evaluate=False)
-    return Premise(
-        label=name, conclusion=conclusion, hypotheses=needs, is_rule=True, trusts=(name,)
-    )
+    return Premise(label=name, conclusion=conclusion, hypotheses=needs, is_rule=True)

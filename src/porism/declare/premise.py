@@ -3,16 +3,29 @@
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy
 
-from porism.declare.tacit import tacit
+from porism.declare.tacit import existence, tacit
 from porism.prover.syntax.distributions import presupposed
 from porism.prover.syntax.objects import Family, Indexed, as_object
 from porism.prover.syntax.substitution import membership, put, symbols_in
 
 _CONSTANTS = (sympy.Symbol, sympy.MatrixSymbol, Family)
+
+
+class Grounds(NamedTuple):
+    """How a step was shown, so that the kernel can be led through it again."""
+
+    using: tuple["Premise", ...] = ()  # its premises, or the lines of a chain
+    base: tuple["Premise", ...] = ()
+    induction: tuple[Any, ...] = ()  # its variable, and the first value
+    is_chain: bool = False
+
+    @property
+    def premises(self) -> tuple["Premise", ...]:
+        return (*self.base, *self.using)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -31,7 +44,9 @@ class Premise:
     claim: str | None = None  # the claim that it is, whose verdict bounds the user's
     origin: object = field(default=None, repr=False)  # its claim, or the call of its check
     step: Any = field(default=None, repr=False)  # that check's record of the step
-    trusts: tuple[str, ...] = ()  # all that its proof relies on
+    grounds: Grounds = field(default=Grounds(), repr=False)
+    general: "Premise | None" = field(default=None, repr=False)  # before any `at`
+    values: tuple[Mapping[Any, Any], ...] = ()  # those of each `at`
 
     def __bool__(self) -> bool:
         return self.established
@@ -62,6 +77,8 @@ class Premise:
             conclusion=None if self.conclusion is None else moved(self.conclusion),
             hypotheses=(*needs, *map(moved, self.hypotheses)),
             domains={moved(x): moved(s) for x, s in self.domains.items() if x not in values},
+            general=self.general or self,
+            values=(*self.values, values),
         )
 
     @property
@@ -80,7 +97,7 @@ class Premise:
         if isinstance(x, Family):
             return membership(x, value, put(x.domain, values))
         if not isinstance(x, sympy.Symbol):  # a matrix or a random variable: it must exist
-            return [] if value.is_symbol else [sympy.Eq(value, value, evaluate=False)]
+            return [] if value.is_symbol else [existence(value)]
         default = sympy.Complexes if x.is_complex and not x.is_real else sympy.Reals
         needs = membership(x, value, put(self.domains.get(x, default), values))
         matrices = [m for m in self.variables if isinstance(m, sympy.MatrixSymbol)]

@@ -14,7 +14,9 @@ from porism.declare import slips
 from porism.declare.prose import FORMULA_MACRO, mentions_formula, with_formula
 from porism.ledger.records import Form
 from porism.prover.syntax.naming import Explained, definitions_in
+from porism.prover.syntax.problem import read_problem
 from porism.prover.syntax.substitution import symbols_in
+from porism.prover.terms.problems import Problem
 
 States: TypeAlias = str | Boolean | Callable[[Any], str | Boolean]
 
@@ -91,6 +93,11 @@ class Statement:
     @property
     def is_formal(self) -> bool:
         return not any(isinstance(part, str) for part in (self.conclusion, *self.given))
+
+    @cached_property
+    def problem(self) -> Problem:
+        """A formal claim as terms: what is printed, exported to Coq, and said to be proved."""
+        return read_problem(self.conclusion, self.domains, self.assumptions)
 
     @cached_property
     def as_prose(self) -> tuple[str, list[str]]:

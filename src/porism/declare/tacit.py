@@ -23,6 +23,11 @@ def tacit(*parts: Any) -> list[Any]:
     return list(dict.fromkeys(needs))
 
 
+def existence(matrix: Any) -> Any:
+    """That an expression has a value, which an inverse in it may not."""
+    return sympy.Contains(matrix, MatrixSet(*matrix.shape, sympy.Reals), evaluate=False)
+
+
 def inhabited(domain: Any) -> list[Any]:
     """That a set which depends on variables is not empty."""
     if not isinstance(domain, sympy.Set) or isinstance(domain, MatrixSet):

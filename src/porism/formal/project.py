@@ -9,7 +9,6 @@ from pathlib import Path
 
 from porism.declare.claim import Declaration
 from porism.prover.syntax.coq.specification import Specification
-from porism.prover.syntax.problem import read_problem
 
 WRITTEN_BY_PORISM = "(* Written by Porism from the claims. A check never reads an edited copy. *)\n"
 
@@ -139,5 +138,5 @@ def _state(claim: Declaration, specification: Specification) -> tuple[str, str]:
     statement = claim.statement
     if not statement.is_formal:
         raise ValueError("its conclusion or a hypothesis is in words")
-    problem = read_problem(statement.conclusion, statement.domains, statement.assumptions)
-    return specification.state(module_of(claim), problem, exists=statement.form == "existence")
+    exists = statement.form == "existence"
+    return specification.state(module_of(claim), statement.problem, exists=exists)

@@ -18,7 +18,6 @@ from porism.plugin.scripts.python import Writer
 from porism.prover.bridges.complexes import COMPLEXES
 from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.values import Truth, Undefined, Unknown, fraction
-from porism.prover.syntax.problem import read_problem
 from porism.prover.terms.core import ONE, TRUE, Term, number
 from porism.prover.terms.derivatives import expand_derivatives
 from porism.prover.terms.functions import to_core
@@ -54,7 +53,6 @@ def _counterexamples(trial: Trial, evidence: Evidence) -> Iterator[tuple[Problem
 
 def _given(claim: Statement, at: Values) -> Iterator[tuple[Problem, Known]]:
     """The values of a check's own instance."""
-    problem = read_problem(claim.conclusion, claim.domains, claim.assumptions)
     numbers = (
         sympy.Eq(x, 0, evaluate=False) for x in with_sizes(at) if isinstance(x, sympy.Symbol)
     )
@@ -64,7 +62,7 @@ def _given(claim: Statement, at: Values) -> Iterator[tuple[Problem, Known]]:
         if point.shape:
             return
         known |= point.exactly() | point.formulas
-    yield problem, known
+    yield claim.problem, known
 
 
 class _AtValues:

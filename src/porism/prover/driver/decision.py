@@ -42,6 +42,7 @@ class Decision:
     tried: int = 0
     instances: int = 0
     counterexample: Counterexample | None = field(default=None, repr=False, compare=False)
+    finding: Finding | None = field(default=None, repr=False, compare=False)
     # What this would be, if only the hypotheses were known to have an instance.
     if_met: "Decision | None" = field(default=None, repr=False, compare=False)
 

@@ -124,6 +124,7 @@ def _decided(
             tried=outcome.tried,
             instances=outcome.met,
             counterexample=outcome.counterexample,
+            finding=outcome.finding,
             if_met=if_met if if_met is not None and if_met.verdict is Verdict.PROVED else None,
         )
 

@@ -29,15 +29,16 @@ def near_the_limit(order: Order, beyond: Term) -> list[Term]:
     return near
 
 
-def with_constant(problem: Problem, constant: Term) -> Reduction:
-    """The constant serves as the threshold too."""
-    order = order_of(problem)
-    if substitute(constant, dict.fromkeys(order.parameters, ONE)).free:
-        raise ValueError(f"the constant {constant} depends on more than the statement allows")
-    near = (*problem.assumptions, *near_the_limit(order, constant))
+def with_constant(problem: Problem, constant: Term, beyond: Term | None = None) -> Reduction:
+    """Unless another is given, the constant serves as the threshold too."""
+    order, chosen = order_of(problem), (constant, beyond or constant)
+    for x in chosen:
+        if substitute(x, dict.fromkeys(order.parameters, ONE)).free:
+            raise ValueError(f"the constant {x} depends on more than the statement allows")
+    near = (*problem.assumptions, *near_the_limit(order, chosen[1]))
     bound = substitute(order.bound, {order.constant: constant})
-    is_real = replace(problem, statement=call("member", constant, REALS))
-    conditions = {} if constant.is_number else {is_real: ""}
+    are_real = (call("member", x, REALS) for x in chosen if not x.is_number)
+    conditions = {replace(problem, statement=is_real): "" for is_real in are_real}
     if order.limit:
         names = " and ".join(map(str, order.limit))
         conditions[approach(problem)] = (

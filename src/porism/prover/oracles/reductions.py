@@ -1,4 +1,4 @@
-"""What a rate, or a statement about random variables, comes to."""
+"""What a rate, a statement about random variables, or a joint of an argument comes to."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -13,3 +13,4 @@ class Reduction(NamedTuple):
     carries: Mapping[str, str]
     conditions: Mapping[Problem, str]  # each with what to say if it is not proved
     trusts: str
+    enough: tuple[str, ...] = ("proved",)  # of a condition

@@ -26,7 +26,7 @@ from porism.prover.terms.problems import (
     is_complex_set,
     values_in,
 )
-from porism.prover.terms.shapes import SIZED, has_matrices, is_matrix, space
+from porism.prover.terms.shapes import SIZED, has_matrices, is_matrix, sizes_in, space
 from porism.prover.terms.traversal import free_variables, subterms, unknowns
 
 _MEMBERSHIP = re.compile(r"\s*(?P<names>\w+(\s*,\s*\w+)*)(\s+in\b|\s*∈)(?P<domain>.+)", re.DOTALL)
@@ -144,13 +144,6 @@ def _with_matrices(declared: Sequence[Term], parts: Sequence[Term]) -> list[Term
     fields = {x: "complex" * any(x in t.args[0].free for t in marked) for x in found.values()}
     own = (call("member", x, Term("matrices", space(x).args, name)) for x, name in fields.items())
     return [*own, *(member for member in members if not is_matrix(member.args[0]))]
-
-
-def sizes_in(*parts: Term) -> list[Term]:
-    """The numbers of rows and of columns, but for those that a binder varies."""
-    free = set(unknowns(*parts))
-    sized = (term for term in subterms(*parts, inside=True) if term.op in SIZED)
-    return list(dict.fromkeys(n for t in sized for n in t.args if n.free and n.free <= free))
 
 
 def _with_random_variables(problem: Problem) -> Problem:

@@ -36,6 +36,13 @@ class Problem:
     def hypotheses(self) -> tuple[Term, ...]:
         return self.laws + self.domains + self.assumptions
 
+    def says_the_same(self, other: "Problem") -> bool:
+        """Whatever the order of the hypotheses."""
+        mine, theirs = (
+            (p.statement, {*p.domains}, {*p.assumptions}, {*p.laws}, p.doubt) for p in (self, other)
+        )
+        return mine == theirs
+
     @property
     def has_matrices(self) -> bool:
         return has_matrices(self.statement, *self.assumptions)

@@ -12,7 +12,7 @@ from functools import lru_cache, reduce
 
 from porism.prover.terms.core import ONE, Operand, Sort, Term, add, call, mul, number, operands
 from porism.prover.terms.definitions import unfold
-from porism.prover.terms.traversal import ordered
+from porism.prover.terms.traversal import ordered, subterms, unknowns
 
 Shape = tuple[Term, Term]
 
@@ -23,6 +23,13 @@ _SOURCES = frozenset({*SIZED, "explicit"})
 
 def has_matrices(*terms: Term) -> bool:
     return any(not term.ops.isdisjoint(_SOURCES) for term in terms)
+
+
+def sizes_in(*parts: Term) -> list[Term]:
+    """The numbers of rows and of columns, but for those that a binder varies."""
+    free = set(unknowns(*parts))
+    sized = (term for term in subterms(*parts, inside=True) if term.op in SIZED)
+    return list(dict.fromkeys(n for t in sized for n in t.args if n.free and n.free <= free))
 
 
 def is_matrix(term: Term) -> bool:

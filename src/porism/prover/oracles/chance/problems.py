@@ -1,5 +1,6 @@
 """A problem about random variables as one about numbers, and its special cases."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from porism.prover.oracles.chance.expectations import Expectations, law_on, needs, outcomes_of
@@ -21,7 +22,7 @@ def by_linearity(problem: Problem, points: int, samples: int = 0) -> Reduction:
     """
     general, is_exact = lowered(problem)
     premises = problem.statement.args[:1] if problem.statement.op == "implies" else ()
-    given = _with_existence(problem)
+    given = with_existence(problem)
     given = replace(given, statement=call("implies", *premises, TRUE) if premises else eq(0, 0))
     if is_exact or lowered(given, count_values=False)[1]:
         verdicts = ["vacuous", "proved", *["refuted"] * is_exact]
@@ -37,20 +38,27 @@ def by_linearity(problem: Problem, points: int, samples: int = 0) -> Reduction:
 def on_a_law(problem: Problem, samples: int) -> Reduction:
     """Where every expectation is exact, a counterexample is a real one."""
     lowered(problem)  # It refuses a sample whose size is bound, which no hypothesis can fix.
-    special = sized(on_points(_with_existence(problem), 2), samples)
+    special = sized(on_points(with_existence(problem), 2), samples)
     special, is_exact = lowered(special, disjoint_events=True)
     return Reduction(special, {"refuted": "refuted"} if is_exact else {}, {}, "expectations")
 
 
-def _with_existence(problem: Problem) -> Problem:
+def with_existence(problem: Problem) -> Problem:
     """With the printed hypothesis that an unknown law gives each expectation a value."""
-    unknown = {x for x, law in problem.law_of.items() if law.op == "arbitrary"}
-    partial = (
-        exists(measure)
-        for measure in _measures(problem.statement)
-        if not unknown.isdisjoint(_needs(measure).free)
-    )
+    partial = map(exists, _partial(problem, problem.statement))
     return replace(problem, assumptions=(*problem.assumptions, *partial))
+
+
+def presupposed(problem: Problem, formulas: Iterable[Term]) -> list[Term]:
+    """What that hypothesis would add for these formulas, beyond what it says of the statement."""
+    own = _measures(problem.statement)
+    return [_needs(m) for formula in formulas for m in _partial(problem, formula) if m not in own]
+
+
+def _partial(problem: Problem, formula: Term) -> list[Term]:
+    """The expectations and probabilities to which an unknown law may give no value."""
+    unknown = {x for x, law in problem.law_of.items() if law.op == "arbitrary"}
+    return [m for m in _measures(formula) if not unknown.isdisjoint(_needs(m).free)]
 
 
 def _measures(formula: Term) -> list[Term]:

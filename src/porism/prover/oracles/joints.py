@@ -1,0 +1,193 @@
+"""The joints of an argument: how what was shown of other problems bears on this one.
+
+Each function gives the problems that must hold for that, or raises ValueError. Nothing is taken
+from the check that proposes a joint: domains, sizes, laws and readings are all compared here.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from porism.prover.oracles.chance.problems import presupposed, with_existence
+from porism.prover.oracles.reductions import Reduction
+from porism.prover.terms.core import COMPLEX, CONNECTIVES, Term, arity, call
+from porism.prover.terms.definitions import unfolded
+from porism.prover.terms.functions import require_sort, to_core
+from porism.prover.terms.logic import COMPLEXES, INTEGERS, NATURALS, REALS, all_of, le
+from porism.prover.terms.problems import Problem, complex_variables, is_complex_matrix, values_in
+from porism.prover.terms.shapes import has_matrices, sizes_in, space
+from porism.prover.terms.traversal import substitute, subterms, unknowns
+
+Values = tuple[tuple[Term, Term], ...]
+
+TRUSTS = "steps"
+HOLDS = ("proved", "follows")
+_FOLLOWS = dict.fromkeys(HOLDS, "follows")
+_READ_OTHERWISE = "a root or logarithm is real in one place, and complex in another"
+_WEAKENINGS = {"lt": ["le", "eq"], "gt": ["ge", "eq"], "le": ["eq"], "ge": ["eq"], "eq": []}
+
+
+def by_lemma(problem: Problem, lemma: Problem, values: Values) -> Reduction:
+    """The lemma's conclusion, at these values, may be assumed."""
+    conclusion, needs = _instance(problem, lemma, values)
+    main = replace(problem, assumptions=(*problem.assumptions, conclusion))
+    return _joint(main, {verdict: verdict for verdict in HOLDS}, lemma, *needs)
+
+
+def as_instance(problem: Problem, lemma: Problem, values: Values) -> Reduction:
+    conclusion, needs = _instance(problem, lemma, values)
+    _require(conclusion is problem.statement, f"{conclusion} is not {problem.statement}")
+    return _joint(lemma, _FOLLOWS, *needs)
+
+
+def by_chain(problem: Problem, *links: Term) -> Reduction:
+    """From a = b, b ≤ c and c < d to a < d, for numbers or for matrices."""
+    whole = problem.statement
+    sign, *signs = (relation.op.removeprefix("m") for relation in (whole, *links))
+    _require(sign in _WEAKENINGS and sign in signs, "no line is as strong as the whole")
+    _require(set(signs) <= {sign, *_WEAKENINGS[sign]}, "the chain turns round")
+    ends = [whole.args[0], *(side for link in links for side in link.args), whole.args[1]]
+    _require(ends[::2] == ends[1::2], "the lines do not meet")
+    if len({_is_complex(relation, problem) for relation in (whole, *links)}) > 1:
+        _require(not any(map(_has_branch, links)), _READ_OTHERWISE)
+    first, *others = (replace(problem, statement=link) for link in links)
+    return _joint(first, _FOLLOWS, *others, *_asked(problem, _taken_for_granted(problem, links)))
+
+
+def by_induction(problem: Problem, t: Term, start: Term) -> Reduction:
+    """Over the integers from `start` on, of: if the hypotheses on t hold, the statement does."""
+    formula, on_t = problem.statement, [h for h in problem.hypotheses if t in h.free]
+    others = [member for member in (*problem.domains, *problem.laws) if member.args[0] is not t]
+    fixed = [start, *others, *sizes_in(formula, *on_t)]
+    _require(t.op == "var" and t not in {*unknowns(*fixed), *problem.law_of}, f"{t} cannot vary")
+    _require_constant(problem, start)
+    _require(not _is_complex(call("add", t, start), problem), "the bounds are complex")
+    apart = replace(
+        problem,
+        domains=tuple(member for member in problem.domains if member not in on_t),
+        assumptions=tuple(h for h in problem.assumptions if h not in on_t),
+    )
+
+    def case(statement: Term, value: Term, *assumed: Term) -> Problem:
+        given = (*apart.assumptions, *assumed, *(substitute(h, {t: value}) for h in on_t))
+        return replace(apart, statement=statement, assumptions=tuple(dict.fromkeys(given)))
+
+    counted = call("member", t, INTEGERS), le(start, t)
+    first = case(substitute(formula, {t: start}), start)
+    following = case(substitute(formula, {t: t + 1}), t + 1, *counted, *on_t, formula)
+    earlier = case(all_of(*on_t), t + 1, *counted)
+    needs = [call("member", start, INTEGERS), *counted]
+    needs += _taken_for_granted(problem, [first.statement, following.statement])
+    return _joint(first, _FOLLOWS, following, earlier, *_asked(problem, needs))
+
+
+def with_example(problem: Problem, other: Problem) -> Reduction:
+    """What meets the hypotheses of a `proved` problem meets any part of them."""
+    premises = problem.statement.args[:1] if problem.statement.op == "implies" else ()
+    needs = problem.hypotheses
+    if other.statement is not problem.statement:
+        needs = (*with_existence(problem).hypotheses, *premises)
+    _require(set(needs) <= set(other.hypotheses), "its hypotheses are others")
+    variables = unknowns(problem.statement, *problem.hypotheses)
+    _require(_complex_in(other).intersection(variables) == _complex_in(problem), "it is complex")
+    return Reduction(problem, dict.fromkeys(HOLDS, "proved"), {other: ""}, TRUSTS)
+
+
+def _instance(problem: Problem, lemma: Problem, values: Values) -> tuple[Term, list[Problem]]:
+    """The lemma's conclusion at the values, and all that must hold here for it to be true."""
+    variables = unknowns(lemma.statement, *lemma.hypotheses)
+    moves = dict(values)
+    _require(lemma.order is None, "a rate is no premise")
+    _require(moves.keys() <= set(variables) - lemma.law_of.keys(), "a value for no variable")
+    conclusion, *hypotheses = (substitute(f, moves) for f in (lemma.statement, *lemma.hypotheses))
+    needs: list[Term] = []
+    for x in (x for x in variables if x not in lemma.law_of):
+        needs += _standing_for(problem, lemma, x, moves)
+    for hypothesis in hypotheses:
+        _require(hypothesis.op != "drawn" or hypothesis in problem.laws, f"{hypothesis} is new")
+    for formula in (lemma.statement, *lemma.hypotheses):
+        _require_same_reading(problem, lemma, formula, moves)
+    needs += [*hypotheses, *_taken_for_granted(problem, [conclusion, *hypotheses])]
+    return conclusion, _asked(problem, needs)
+
+
+def _standing_for(
+    problem: Problem, lemma: Problem, x: Term, moves: dict[Term, Term]
+) -> Iterator[Term]:
+    """That x has a value of its own kind, whatever domain the lemma gives it."""
+    value, like = substitute(x, moves), x.with_args(substitute(n, moves) for n in x.args)
+    require_sort(value, x.sort)
+    _require(arity(value) == arity(x), f"{value} cannot stand for {x}")
+    _require_constant(problem, value)
+    is_complex = x in _complex_in(lemma)
+    if x.op == "var":
+        if value.op != "var" or (_is_complex(value, problem) and not is_complex):
+            yield call("member", value, COMPLEXES if is_complex else REALS)
+        return
+    is_real = value.free.isdisjoint(_complex_in(problem)) and not value.ops & COMPLEX
+    _require(is_real or is_complex, f"{value} may be complex")
+    members = [substitute(m, moves) for m in lemma.domains if m.args[0] is x]
+    if x.op == "matrix":
+        yield call("member", value, space(like))
+    elif x.op == "sequence" or has_matrices(*(member.args[1] for member in members)):
+        is_declared = set(members) <= set(problem.domains)
+        _require(is_declared and (value.op, value.args) == (x.op, like.args), f"{x} is another")
+    elif value.op != "family":
+        _require(not (value.op == "table" and value.args[1].op == "matrix"), f"{x} takes numbers")
+        # A limit is that of a sequence or of a function by its form, which a formula may change.
+        _require("limit" not in all_of(lemma.statement, *lemma.hypotheses).ops, "a limit of it")
+        yield call("member", value, Term("families", [REALS] * (arity(x) + 1)))
+
+
+def _taken_for_granted(problem: Problem, formulas: Sequence[Term]) -> list[Term]:
+    """What formulas from elsewhere say by merely naming a matrix or an expectation."""
+    given = (problem.statement, *problem.hypotheses)
+    names = [x.name for x in unknowns(*given, *formulas)]
+    _require(len(set(names)) == len(names), "two variables have one name")
+    sizes = (n for n in sizes_in(*formulas) if n not in sizes_in(*given))
+    return [*(call("member", n, NATURALS) for n in sizes), *presupposed(problem, formulas)]
+
+
+def _require_constant(problem: Problem, value: Term) -> None:
+    """E[aX] = a E[X] holds for a number a, and not for a random one."""
+    _require(not values_in(value, problem.law_of), f"{value} is random")
+
+
+def _require_same_reading(
+    problem: Problem, lemma: Problem, formula: Term, moves: dict[Term, Term]
+) -> None:
+    """√z² = z holds for every complex z, while √x² = x says of a real x that it is not negative."""
+    pending = [unfolded(formula)]
+    for part in pending:
+        if part.op in CONNECTIVES:
+            pending += part.args
+        elif _is_complex(part, lemma) != _is_complex(substitute(part, moves), problem):
+            _require(not _has_branch(part), _READ_OTHERWISE)
+
+
+def _complex_in(problem: Problem) -> set[Term]:
+    matrices = (member.args[0] for member in problem.domains if is_complex_matrix(member))
+    return {*complex_variables(problem.domains), *matrices}
+
+
+def _is_complex(term: Term, problem: Problem) -> bool:
+    return bool(term.ops & COMPLEX or term.free.intersection(complex_variables(problem.domains)))
+
+
+def _has_branch(term: Term) -> bool:
+    return any(
+        part.op in ("log", "asin") or (part.op == "pow" and not part.args[1].is_whole)
+        for part in subterms(to_core(unfolded(term)), inside=True)
+    )
+
+
+def _asked(problem: Problem, needs: Sequence[Term]) -> list[Problem]:
+    return [replace(problem, statement=need) for need in needs if need not in problem.hypotheses]
+
+
+def _joint(main: Problem, carries: dict[str, str], *conditions: Problem) -> Reduction:
+    return Reduction(main, carries, dict.fromkeys(conditions, ""), TRUSTS, HOLDS)
+
+
+def _require(condition: object, reason: str) -> None:
+    if not condition:
+        raise ValueError(reason)
