@@ -13,7 +13,7 @@ from sympy.stats import Normal
 from sympy.stats.rv import RandomSymbol
 
 from porism import Claim, Source
-from porism.checks import argument, symbolic, theorem
+from porism.checks import argument, retracing, symbolic
 from porism.checks.argument import Argument
 from porism.checks.symbolic import UNJOINED, Symbolic
 from porism.declare.claim import declaration_of
@@ -187,7 +187,7 @@ def test_the_kernels_theorem_may_assume_only_the_lemmas_of_the_claim(record, mon
     recorder, evidence = record(Symbolic, x > 0)
     recorder._trial.uses = (lemma.id,)
     other = replace(declaration_of(lemma).statement.problem, statement=problem("y > 0").statement)
-    monkeypatch.setattr(theorem, "assumed", lambda _, verdict: assumed(other, verdict))
+    monkeypatch.setattr(retracing, "assumed", lambda _, verdict: assumed(other, verdict))
     assert recorder.prove(using=[replace(lemma.at({y: x}), conclusion=x > 0)])
     assert not is_proved(evidence)
     assert "no claim that it uses" in evidence[-2].detail

@@ -1,26 +1,15 @@
-"""The kernel's verdict on a claim as printed, from an argument whose steps have all been proved.
-
-The steps are read again as terms, and only proposed. So a `proved` rests on none of the
-bookkeeping that checked them, but on `theorem` here, which holds the kernel's finding to the claim.
-"""
+"""Hold the kernel's finding on an argument to the claim as printed, and to what the claim cites."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import cache, partial
 from typing import Any
 
-from porism.checks.decisions import findings
+from porism.checks.retracing import Retracer
 from porism.checks.trial import Trial
-from porism.declare.claim import Claim, declaration_of
+from porism.declare.claim import declaration_of
+from porism.declare.inequalities import as_problem
 from porism.declare.premise import Premise
-from porism.prover.driver.joining import Joiner, Unjoined, Use
-from porism.prover.kernel.findings import Finding, assumed
-from porism.prover.syntax.from_sympy import Copier
-from porism.prover.syntax.problem import read_problem
-from porism.prover.syntax.shaping import with_shapes
-from porism.prover.terms.core import Term
-from porism.prover.terms.problems import Problem
-from porism.prover.terms.traversal import substitute, unknowns
+from porism.prover.driver.joining import Unjoined
+from porism.prover.kernel.findings import Finding
 
 
 def theorem(trial: Trial, last: Premise, rate: Sequence[Any], timeout: float) -> Finding:
@@ -29,102 +18,19 @@ def theorem(trial: Trial, last: Premise, rate: Sequence[Any], timeout: float) ->
     Raises ValueError, with the cause, unless the kernel proves the claim from its lemmas.
     """
     problem = trial.statement.problem
-    finding = _Argument(timeout).whole(problem, last, rate)
+    finding = Retracer(timeout).whole(problem, last, rate)
     if finding.on(problem) != "proved":
         raise Unjoined("the kernel's verdict is on another statement")
-    cited = {_cited(premise) for premise in _all(last) if premise.is_rule}
-    cited |= {declaration_of(lemma).statement.problem for lemma in trial.relied_on}
+    cited = {as_problem(premise) for premise in _premises(last) if premise.is_rule}
+    lemmas = (declaration_of(lemma).statement for lemma in trial.relied_on)
+    cited |= {lemma.problem for lemma in lemmas if lemma.is_formal}
     for other in finding.given - cited:
         raise Unjoined(f"{other.statement} is no claim that it uses, and no named inequality")
     return finding
 
 
-def _all(premise: Premise) -> Iterable[Premise]:
+def _premises(premise: Premise) -> Iterable[Premise]:
     found = [premise.general or premise]
     for each in found:
         found += [p.general or p for p in each.grounds.premises if (p.general or p) not in found]
     return found
-
-
-def _cited(rule: Premise) -> Problem:
-    """A hypothesis of a named inequality may confine a variable of known law, unlike a user's."""
-    whole, *parts = (read_problem(part, {}, ()) for part in (rule.conclusion, *rule.hypotheses))
-    whole = _with_variables_of(whole, parts)
-    needs = (need for part in parts for need in (*part.assumptions, part.statement))
-    return replace(whole, assumptions=tuple(dict.fromkeys([*whole.assumptions, *needs])))
-
-
-def _with_variables_of(problem: Problem, others: Iterable[Problem]) -> Problem:
-    for other in others:
-        own = {member.args[0] for member in (*problem.domains, *problem.laws)}
-        domains, laws = (
-            tuple(member for member in members if member.args[0] not in own)
-            for members in (other.domains, other.laws)
-        )
-        problem = replace(problem, domains=problem.domains + domains, laws=problem.laws + laws)
-    return problem
-
-
-def _term(part: Any) -> Term:
-    copier = Copier(reducible=True)
-    return with_shapes(copier.read(part), copier.members)
-
-
-class _Argument:
-    def __init__(self, timeout: float) -> None:
-        self._joiner = Joiner(findings(), timeout)
-        self._finding = cache(self._found)
-
-    def whole(self, problem: Problem, last: Premise, rate: Sequence[Any]) -> Finding:
-        joiner, uses = self._joiner, self._uses(last.grounds.using)
-        examples = [use.finding for use in uses]
-        if rate:
-            constant, beyond = map(_term, rate)
-            found = joiner.rate(problem, constant, beyond, uses)
-        elif problem.order is not None:
-            found = joiner.using(problem, uses)
-        elif (found := self._finding(last)).on(problem) == "inconclusive":
-            examples.insert(0, found)
-            found = joiner.instance(problem, Use(found))
-        return joiner.met(found, examples)
-
-    def _uses(self, premises: Sequence[Premise]) -> list[Use]:
-        return [self._use(premise) for premise in premises if premise.conclusion is not None]
-
-    def _use(self, premise: Premise) -> Use:
-        finding = self._finding(premise.general or premise)
-        variables = unknowns(finding.problem.statement, *finding.problem.hypotheses)
-        values = variables
-        for moves in premise.values:
-            moved = partial(substitute, replacements={_term(x): _term(v) for x, v in moves.items()})
-            values = list(map(moved, values))
-        pairs = zip(variables, values, strict=True)
-        return Use(finding, tuple((x, value) for x, value in pairs if value is not x))
-
-    def _found(self, premise: Premise) -> Finding:
-        if isinstance(premise.origin, Claim):
-            return assumed(declaration_of(premise.origin).statement.problem, "proved")
-        if premise.is_rule:
-            return assumed(_cited(premise), "follows", premise.label)
-        using, base, induction, is_chain = premise.grounds
-        uses, first = self._uses(using), self._uses(base)
-        problem = _stated(premise, [*uses, *first])
-        if is_chain:
-            return self._joiner.chain(problem, [use.finding for use in uses])
-        if induction:
-            t, start = map(_term, induction)
-            return self._joiner.induction(problem, t, start, first, uses)
-        return self._joiner.using(problem, uses)
-
-
-def _stated(step: Premise, uses: Sequence[Use]) -> Problem:
-    """With the variables that only its premises speak of, which a step inherits."""
-    conclusions = [p.conclusion for p in step.grounds.premises if p.conclusion is not None]
-    informed = read_problem(step.conclusion, step.domains, [*step.hypotheses, *conclusions])
-    own = read_problem(step.conclusion, step.domains, step.hypotheses)
-    kept = [informed]
-    for finding, values in uses:
-        members, moves = finding.problem.domains, dict(values)
-        others = (substitute(member, moves) for member in members if member.args[0] not in moves)
-        kept.append(replace(finding.problem, domains=tuple(others), laws=()))
-    return _with_variables_of(replace(own, statement=informed.statement), kept)

@@ -4,6 +4,7 @@ Porism takes the inequalities themselves as known. Each gets the event as the au
 `side >= threshold` or `>`, so that its conclusion speaks of that very event.
 """
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import sympy
@@ -13,8 +14,10 @@ from sympy.stats.rv import RandomSymbol
 
 from porism.declare.premise import Premise
 from porism.prover.syntax.operations import ForAll
+from porism.prover.syntax.problem import read_problem
 from porism.prover.syntax.random_objects import AnyOf, SampleMean
 from porism.prover.syntax.substitution import put, symbols_in
+from porism.prover.terms.problems import Problem
 
 _MEASURES = (Expectation, Probability, Variance, sympy.stats.Covariance)
 _SMOOTH = (sympy.exp, sympy.log, sympy.sin, sympy.cos, sympy.cosh, sympy.sinh, sympy.tanh)
@@ -108,6 +111,14 @@ def jensen(function: Any, of: Any, *, on: Any = sympy.Reals, concave: bool = Fal
     inside, outside = put(phi, {u: Expectation(of)}), Expectation(function(of))
     sides = (outside, inside) if concave else (inside, outside)
     return _rule("Jensen's inequality", *sides, Contains(of, on, evaluate=False), *convex)
+
+
+def as_problem(rule: Premise) -> Problem:
+    """A hypothesis of a named inequality may confine a variable of known law, unlike a user's."""
+    whole, *parts = (read_problem(part, {}, ()) for part in (rule.conclusion, *rule.hypotheses))
+    whole = whole.with_variables_of(*parts)
+    needs = (need for part in parts for need in (*part.assumptions, part.statement))
+    return replace(whole, assumptions=tuple(dict.fromkeys([*whole.assumptions, *needs])))
 
 
 class _Deviation(NamedTuple):

@@ -1,7 +1,7 @@
 """A statement with its hypotheses. It is all that the kernel is shown, and all that is printed."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from porism.prover.terms.core import Term, call
@@ -42,6 +42,16 @@ class Problem:
             (p.statement, {*p.domains}, {*p.assumptions}, {*p.laws}, p.doubt) for p in (self, other)
         )
         return mine == theirs
+
+    def with_variables_of(self, *others: "Problem") -> "Problem":
+        """With the domain or the law of each variable that it lacks."""
+        whole = self
+        for other in others:
+            own = {member.args[0] for member in (*whole.domains, *whole.laws)}
+            domains = (member for member in other.domains if member.args[0] not in own)
+            laws = (drawn for drawn in other.laws if drawn.args[0] not in own)
+            whole = replace(whole, domains=(*whole.domains, *domains), laws=(*whole.laws, *laws))
+        return whole
 
     @property
     def has_matrices(self) -> bool:
