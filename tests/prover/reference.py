@@ -269,6 +269,7 @@ class _Scope:
 
     def power(self, base, exponent):
         if np.ndim(base):
+            _require(mp.isint(exponent) or not mp.isint(2 * exponent), Unknown)  # a root
             count = _whole(abs(exponent), 0)
             factors = [base if exponent >= 0 else _inverse(base)] * count
             return reduce(_times, factors, _FUNCTIONS["Identity"](len(base)))
