@@ -1,18 +1,35 @@
 """Time limits stop the work itself, and what would explode in the caller is refused."""
 
+import signal
+import sys
+
 import pytest
 import sympy
 
 from porism.prover import decide
 from porism.prover.driver import worker
-from porism.prover.driver.decision import Verdict
+from porism.prover.driver.decision import Outcome, Verdict
 from porism.prover.oracles import budget
 from porism.prover.search import guesses
 
 
 def settle(problem, timeout):
-    """An engine for the worker that is stuck in native code."""
-    return 9**9**problem
+    """An engine for the worker: stuck in native code, or crashing until a file has that length."""
+    if isinstance(problem, int):
+        return 9**9**problem
+    log, crashes = problem
+    if len(log.read_text()) < crashes:
+        log.write_text(log.read_text() + ".")
+        signal.raise_signal(signal.SIGSEGV)
+    return Outcome("it ran")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a crash has no signal there")
+@pytest.mark.parametrize(("crashes", "reason"), [(1, "it ran"), (3, "died (status -11)")])
+def test_a_process_that_crashes_is_replaced_once(tmp_path, crashes, reason):
+    (log := tmp_path / "log").touch()
+    assert reason in worker.solve((log, crashes), 60, engine=__name__).reason
+    assert len(log.read_text()) == min(crashes, 2)
 
 
 def test_a_process_that_never_looks_at_the_clock_is_killed_and_replaced():

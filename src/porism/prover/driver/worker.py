@@ -11,6 +11,7 @@ import gc
 import os
 import pickle
 import queue
+import signal
 import struct
 import subprocess
 import sys
@@ -73,18 +74,19 @@ _idle: list[_Worker] = []
 
 def solve(problem: object, timeout: float, *more: object, engine: str = ENGINE) -> Outcome:
     """Ask the engine module's `settle`. The clock starts once the worker has its libraries."""
-    worker = _take()
-    outcome = None
-    try:
-        outcome = worker.ask(engine, problem, timeout, *more)
-    except queue.Empty:
-        return Outcome(f"timed out after {timeout:g} s", timed_out=True)
-    finally:
-        if outcome is None:
-            worker.kill()
-        else:
-            _idle.append(worker)
-    status = worker.process.returncode
+    for _ in range(2):  # A rare crash in native code seldom comes again in a fresh process.
+        worker, outcome = _take(), None
+        try:
+            outcome = worker.ask(engine, problem, timeout, *more)
+        except queue.Empty:
+            return Outcome(f"timed out after {timeout:g} s", timed_out=True)
+        finally:
+            if outcome is None:
+                worker.kill()
+            else:
+                _idle.append(worker)
+        if (status := worker.process.returncode) not in (-signal.SIGSEGV, -signal.SIGABRT):
+            break
     return outcome or Outcome(f"the prover's process died (status {status})")
 
 

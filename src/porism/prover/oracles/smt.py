@@ -177,7 +177,7 @@ def check(
     for formula in formulas:
         script.require(script.encode(formula))
     budget.check()
-    context = _Session.context = _Session.context or z3.Context()
+    context = _Session.context = _Session.context or _new_context()
     solver = _solver(strategy, context)
     solver.from_string("\n".join(script.lines))
     finished, deadline = threading.Event(), time.process_time() + min(seconds, budget.remaining())
@@ -202,6 +202,13 @@ def check(
     if status == z3.unsat:
         return Answer("unsat")
     return Answer("sat", solver, script.unknowns)
+
+
+def _new_context() -> Any:
+    """Python may free an old solver in any thread, even while this context is at work."""
+    context = z3.Context()
+    z3.Z3_enable_concurrent_dec_ref(context.ref())
+    return context
 
 
 def _solver(strategy: Strategy, context: Any) -> Any:
