@@ -13,11 +13,11 @@ import sympy
 from porism.checks.points import text_of
 from porism.checks.scope import Scope
 from porism.declare.premise import Premise
+from porism.prover.oracles import readings
 from porism.prover.syntax.problem import read_problem
 from porism.prover.terms.core import COMPLEX, CONNECTIVES, Term
 from porism.prover.terms.definitions import unfolded
 from porism.prover.terms.functions import to_core
-from porism.prover.terms.problems import complex_variables
 from porism.prover.terms.traversal import subterms
 
 _COMPLEX_SET = re.compile(r"Complexes|ℂ|mathbb\{C|(\{|FiniteSet\()[^{}]*\bI\b")
@@ -77,9 +77,9 @@ def _has_branch(formula: Any, scope: Scope, *, is_complex: bool) -> bool:
 def _relations(formula: Any, scope: Scope) -> Iterator[tuple[Term, bool]]:
     """Each with whether it is between complex numbers."""
     problem = read_problem(formula, scope.domains, scope.assumptions)
-    numbers, pending = set(complex_variables(problem.domains)), [problem.statement]
+    pending = [unfolded(problem.statement)]
     for part in pending:
         if part.op in CONNECTIVES:
             pending += part.args
         else:
-            yield unfolded(part), bool(part.free & numbers or part.ops & COMPLEX)
+            yield part, readings.is_complex(part, problem)

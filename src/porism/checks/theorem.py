@@ -23,7 +23,7 @@ def theorem(trial: Trial, last: Premise, rate: Sequence[Any], timeout: float) ->
         raise Unjoined("the kernel's verdict is on another statement")
     cited = {as_problem(premise) for premise in _premises(last) if premise.is_rule}
     lemmas = (declaration_of(lemma).statement for lemma in trial.relied_on)
-    cited |= {lemma.problem for lemma in lemmas if lemma.is_formal}
+    cited |= {lemma.problem for lemma in lemmas if lemma.is_formal and lemma.form == "universal"}
     for other in finding.given - cited:
         raise Unjoined(f"{other.statement} is no claim that it uses, and no named inequality")
     return finding

@@ -13,6 +13,7 @@ from sympy.stats import Expectation, Probability, Variance
 from sympy.stats.rv import RandomSymbol
 
 from porism.declare.premise import Premise
+from porism.prover.oracles.chance.problems import plainly_exist
 from porism.prover.syntax.operations import ForAll
 from porism.prover.syntax.problem import read_problem
 from porism.prover.syntax.random_objects import AnyOf, SampleMean
@@ -110,7 +111,8 @@ def jensen(function: Any, of: Any, *, on: Any = sympy.Reals, concave: bool = Fal
         convex = [everywhere([u, v], on, _ge(middle, chord) if concave else _ge(chord, middle))]
     inside, outside = put(phi, {u: Expectation(of)}), Expectation(function(of))
     sides = (outside, inside) if concave else (inside, outside)
-    return _rule("Jensen's inequality", *sides, Contains(of, on, evaluate=False), *convex)
+    needs = (Contains(of, on, evaluate=False), *convex)
+    return _rule("Jensen's inequality", *sides, *needs, given=(Expectation(of), outside))
 
 
 def as_problem(rule: Premise) -> Problem:
@@ -189,6 +191,10 @@ def _gt(large: Any, small: Any) -> Any:
     return Gt(large, small, evaluate=False)
 
 
-def _rule(name: str, small: Any, large: Any, *needs: Any) -> Premise:
+def _rule(name: str, small: Any, large: Any, *needs: Any, given: tuple[Any, ...] = ()) -> Premise:
+    """Its sides, or the terms that they are `given` by, must have values, unlike E exp(Z²)."""
     conclusion = Le(small, large, evaluate=False)
+    terms = sympy.Add(*given or (small, large), evaluate=False)
+    exist = Contains(terms, sympy.Reals, evaluate=False)
+    needs += () if plainly_exist(read_problem(exist, {}, ())) else (exist,)
     return Premise(label=name, conclusion=conclusion, hypotheses=needs, is_rule=True)

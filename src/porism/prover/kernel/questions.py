@@ -96,9 +96,9 @@ class Question:
         """A use means what it unfolds to, so it is opened where the reading depends on that."""
         if term.op != "use":
             return term
-        is_formula = term.sort is Sort.TRUTH
-        if "limit" in term.args[0].ops or (is_formula and self.is_complex(term)):
+        if "limit" in term.args[0].ops or self.is_complex(term):
             return unfolded(term)
+        is_formula = term.sort is Sort.TRUTH
         core = to_core(unfolded(term)) if is_formula and may_be_infinite(term) else TRUE
         return term if extended(core, may_be_infinite) is core else unfolded(term)
 

@@ -8,33 +8,38 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from porism.prover.oracles.chance.problems import presupposed, with_existence
+from porism.prover.oracles.readings import (
+    READ_OTHERWISE,
+    has_two_readings,
+    is_complex,
+    require_same_reading,
+)
 from porism.prover.oracles.reductions import Reduction
-from porism.prover.terms.core import COMPLEX, CONNECTIVES, Term, arity, call
-from porism.prover.terms.definitions import unfolded
-from porism.prover.terms.functions import require_sort, to_core
+from porism.prover.terms.core import COMPLEX, Term, arity, call
+from porism.prover.terms.functions import require_sort
 from porism.prover.terms.logic import COMPLEXES, INTEGERS, NATURALS, REALS, all_of, le
 from porism.prover.terms.problems import Problem, complex_variables, is_complex_matrix, values_in
 from porism.prover.terms.shapes import has_matrices, sizes_in, space
-from porism.prover.terms.traversal import substitute, subterms, unknowns
+from porism.prover.terms.traversal import substitute, unknowns
 
 Values = tuple[tuple[Term, Term], ...]
 
 TRUSTS = "steps"
 HOLDS = ("proved", "follows")
 _FOLLOWS = dict.fromkeys(HOLDS, "follows")
-_READ_OTHERWISE = "a root or logarithm is real in one place, and complex in another"
 _WEAKENINGS = {"lt": ["le", "eq"], "gt": ["ge", "eq"], "le": ["eq"], "ge": ["eq"], "eq": []}
 
 
 def by_lemma(problem: Problem, lemma: Problem, values: Values) -> Reduction:
     """The lemma's conclusion, at these values, may be assumed."""
+    problem = _with_laws_of(problem, lemma, values)
     conclusion, needs = _instance(problem, lemma, values)
     main = replace(problem, assumptions=(*problem.assumptions, conclusion))
     return _joint(main, {verdict: verdict for verdict in HOLDS}, lemma, *needs)
 
 
 def as_instance(problem: Problem, lemma: Problem, values: Values) -> Reduction:
-    conclusion, needs = _instance(problem, lemma, values)
+    conclusion, needs = _instance(_with_laws_of(problem, lemma, values), lemma, values)
     _require(conclusion is problem.statement, f"{conclusion} is not {problem.statement}")
     return _joint(lemma, _FOLLOWS, *needs)
 
@@ -47,8 +52,8 @@ def by_chain(problem: Problem, *links: Term) -> Reduction:
     _require(set(signs) <= {sign, *_WEAKENINGS[sign]}, "the chain turns round")
     ends = [whole.args[0], *(side for link in links for side in link.args), whole.args[1]]
     _require(ends[::2] == ends[1::2], "the lines do not meet")
-    if len({_is_complex(relation, problem) for relation in (whole, *links)}) > 1:
-        _require(not any(map(_has_branch, links)), _READ_OTHERWISE)
+    if len({is_complex(relation, problem) for relation in (whole, *links)}) > 1:
+        _require(not any(map(has_two_readings, links)), READ_OTHERWISE)
     first, *others = (replace(problem, statement=link) for link in links)
     return _joint(first, _FOLLOWS, *others, *_asked(problem, _taken_for_granted(problem, links)))
 
@@ -59,8 +64,9 @@ def by_induction(problem: Problem, t: Term, start: Term) -> Reduction:
     others = [member for member in (*problem.domains, *problem.laws) if member.args[0] is not t]
     fixed = [start, *others, *sizes_in(formula, *on_t)]
     _require(t.op == "var" and t not in {*unknowns(*fixed), *problem.law_of}, f"{t} cannot vary")
+    _require(problem.order is None, "a rate has one constant for all cases")
     _require_constant(problem, start)
-    _require(not _is_complex(call("add", t, start), problem), "the bounds are complex")
+    _require(not is_complex(call("add", t, start), problem), "the bounds are complex")
     apart = replace(
         problem,
         domains=tuple(member for member in problem.domains if member not in on_t),
@@ -75,9 +81,10 @@ def by_induction(problem: Problem, t: Term, start: Term) -> Reduction:
     first = case(substitute(formula, {t: start}), start)
     following = case(substitute(formula, {t: t + 1}), t + 1, *counted, *on_t, formula)
     earlier = case(all_of(*on_t), t + 1, *counted)
-    needs = [call("member", start, INTEGERS), *counted]
-    needs += _taken_for_granted(problem, [first.statement, following.statement])
-    return _joint(first, _FOLLOWS, following, earlier, *_asked(problem, needs))
+    needs = _asked(problem, [call("member", start, INTEGERS), *counted])
+    for each in (first, following):  # Only at the last t is it given that an expectation exists.
+        needs += _asked(each, _taken_for_granted(problem, [each.statement]))
+    return _joint(first, _FOLLOWS, following, earlier, *needs)
 
 
 def with_example(problem: Problem, other: Problem) -> Reduction:
@@ -90,6 +97,16 @@ def with_example(problem: Problem, other: Problem) -> Reduction:
     variables = unknowns(problem.statement, *problem.hypotheses)
     _require(_complex_in(other).intersection(variables) == _complex_in(problem), "it is complex")
     return Reduction(problem, dict.fromkeys(HOLDS, "proved"), {other: ""}, TRUSTS)
+
+
+def _with_laws_of(problem: Problem, lemma: Problem, values: Values) -> Problem:
+    """An argument may draw a variable of its own, independent of all that the problem names."""
+    taken = unknowns(problem.statement, *problem.hypotheses)
+    new = (substitute(drawn, dict(values)) for drawn in lemma.laws if drawn.args[0] not in taken)
+    problem = replace(problem, laws=(*problem.laws, *new))
+    for law in problem.law_of.values():
+        _require(law.free.isdisjoint(problem.law_of), f"{law} depends on a random variable")
+    return problem
 
 
 def _instance(problem: Problem, lemma: Problem, values: Values) -> tuple[Term, list[Problem]]:
@@ -105,7 +122,7 @@ def _instance(problem: Problem, lemma: Problem, values: Values) -> tuple[Term, l
     for hypothesis in hypotheses:
         _require(hypothesis.op != "drawn" or hypothesis in problem.laws, f"{hypothesis} is new")
     for formula in (lemma.statement, *lemma.hypotheses):
-        _require_same_reading(problem, lemma, formula, moves)
+        require_same_reading(formula, lemma, moves, problem)
     needs += [*hypotheses, *_taken_for_granted(problem, [conclusion, *hypotheses])]
     return conclusion, _asked(problem, needs)
 
@@ -118,16 +135,17 @@ def _standing_for(
     require_sort(value, x.sort)
     _require(arity(value) == arity(x), f"{value} cannot stand for {x}")
     _require_constant(problem, value)
-    is_complex = x in _complex_in(lemma)
+    may_be_complex = x in _complex_in(lemma)
     if x.op == "var":
-        if value.op != "var" or (_is_complex(value, problem) and not is_complex):
-            yield call("member", value, COMPLEXES if is_complex else REALS)
+        if value.op != "var" or (is_complex(value, problem) and not may_be_complex):
+            yield call("member", value, COMPLEXES if may_be_complex else REALS)
         return
     is_real = value.free.isdisjoint(_complex_in(problem)) and not value.ops & COMPLEX
-    _require(is_real or is_complex, f"{value} may be complex")
+    _require(is_real or may_be_complex, f"{value} may be complex")
     members = [substitute(m, moves) for m in lemma.domains if m.args[0] is x]
     if x.op == "matrix":
-        yield call("member", value, space(like))
+        if (value.op, value.args) != (like.op, like.args):
+            yield call("member", value, space(like))
     elif x.op == "sequence" or has_matrices(*(member.args[1] for member in members)):
         is_declared = set(members) <= set(problem.domains)
         _require(is_declared and (value.op, value.args) == (x.op, like.args), f"{x} is another")
@@ -152,32 +170,9 @@ def _require_constant(problem: Problem, value: Term) -> None:
     _require(not values_in(value, problem.law_of), f"{value} is random")
 
 
-def _require_same_reading(
-    problem: Problem, lemma: Problem, formula: Term, moves: dict[Term, Term]
-) -> None:
-    """√z² = z holds for every complex z, while √x² = x says of a real x that it is not negative."""
-    pending = [unfolded(formula)]
-    for part in pending:
-        if part.op in CONNECTIVES:
-            pending += part.args
-        elif _is_complex(part, lemma) != _is_complex(substitute(part, moves), problem):
-            _require(not _has_branch(part), _READ_OTHERWISE)
-
-
 def _complex_in(problem: Problem) -> set[Term]:
     matrices = (member.args[0] for member in problem.domains if is_complex_matrix(member))
     return {*complex_variables(problem.domains), *matrices}
-
-
-def _is_complex(term: Term, problem: Problem) -> bool:
-    return bool(term.ops & COMPLEX or term.free.intersection(complex_variables(problem.domains)))
-
-
-def _has_branch(term: Term) -> bool:
-    return any(
-        part.op in ("log", "asin") or (part.op == "pow" and not part.args[1].is_whole)
-        for part in subterms(to_core(unfolded(term)), inside=True)
-    )
 
 
 def _asked(problem: Problem, needs: Sequence[Term]) -> list[Problem]:

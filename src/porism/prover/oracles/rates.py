@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from porism.prover.oracles.chance.problems import new_moments
+from porism.prover.oracles.readings import require_same_reading
 from porism.prover.oracles.reductions import Reduction
 from porism.prover.terms.core import CONNECTIVES, INFINITY, ONE, RELATIONS, Sort, Term, call
 from porism.prover.terms.definitions import unfolded
@@ -35,6 +37,9 @@ def with_constant(problem: Problem, constant: Term, beyond: Term | None = None) 
     for x in chosen:
         if substitute(x, dict.fromkeys(order.parameters, ONE)).free:
             raise ValueError(f"the constant {x} depends on more than the statement allows")
+        for moment in new_moments(problem, x):
+            raise ValueError(f"the constant needs {moment}, and no hypothesis says that it exists")
+    require_same_reading(order.bound, problem, {order.constant: constant}, problem)
     near = (*problem.assumptions, *near_the_limit(order, chosen[1]))
     bound = substitute(order.bound, {order.constant: constant})
     are_real = (call("member", x, REALS) for x in chosen if not x.is_number)

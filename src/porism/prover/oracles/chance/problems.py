@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from porism.prover.oracles.chance.expectations import Expectations, law_on, needs, outcomes_of
+from porism.prover.oracles.chance.gaussian import is_tame
 from porism.prover.oracles.chance.polynomials import Beyond
 from porism.prover.oracles.reductions import Reduction
+from porism.prover.oracles.signs import SignTable
 from porism.prover.terms.core import COMPLEX, TRUE, Term, add, call, mul, number, variable
-from porism.prover.terms.logic import REALS, all_of, any_of, eq, exists, integer, le, lt
+from porism.prover.terms.logic import NATURALS, REALS, all_of, any_of, eq, exists, integer, le, lt
 from porism.prover.terms.problems import MAX_SIZE, Problem, values_in
 from porism.prover.terms.traversal import free_variables, substitute, subterms, transform
 
@@ -50,9 +52,35 @@ def with_existence(problem: Problem) -> Problem:
 
 
 def presupposed(problem: Problem, formulas: Iterable[Term]) -> list[Term]:
-    """What that hypothesis would add for these formulas, beyond what it says of the statement."""
-    own = _measures(problem.statement)
-    return [_needs(m) for formula in formulas for m in _partial(problem, formula) if m not in own]
+    """What these formulas take for granted of laws and samples, and the problem does not."""
+    own, whole = _measures(problem.statement), all_of(*formulas)
+    values = [_needs(m) for m in _partial(problem, whole) if m not in own]
+    known = _counts(problem.statement, *problem.assumptions)
+    counts = (n for n in _counts(whole) if n not in known and not (n.is_whole and n.value > 0))
+    return [*values, *(call("member", n, NATURALS) for n in counts)]
+
+
+def new_moments(problem: Problem, term: Term) -> list[Term]:
+    """The expectations under an unknown law that may not exist, as the problem names none."""
+    unknown = {x for x, law in problem.law_of.items() if law.op == "arbitrary"}
+    named = {m for formula in (problem.statement, *problem.assumptions) for m in _measures(formula)}
+    return [m for m in _measures(term) if m.op == "expect" and m.free & unknown and m not in named]
+
+
+def plainly_exist(problem: Problem) -> bool:
+    """Whether all the expectations and probabilities of the statement have values everywhere."""
+    unbounded = [x for x, law in problem.law_of.items() if law.op == "gaussian"]
+    measures = _measures(problem.statement)
+    return (
+        all(needs(part) == [] for law in problem.law_of.values() for part in law.args)
+        and all(_needs(m) is TRUE for m in measures)
+        and all(is_tame(_averaged(m), unbounded) for m in measures if m.op == "expect")
+    )
+
+
+def _counts(*formulas: Term) -> list[Term]:
+    nodes = subterms(*formulas, inside=True)
+    return [node.args[1] for node in nodes if node.op in ("sample_mean", "any")]
 
 
 def _partial(problem: Problem, formula: Term) -> list[Term]:
@@ -67,11 +95,13 @@ def _measures(formula: Term) -> list[Term]:
 
 def _needs(measure: Term) -> Term:
     """Where what is averaged has a value, given that the averages inside it have."""
+    signs = SignTable(())  # They know that the divisor in tanh is never 0.
+    return all_of(*(need for need in needs(_averaged(measure)) if not signs.knows(need)))
 
-    def plain(node: Term) -> Term:
-        return node.args[0] if node.op in (*_MEASURES, "sample_mean") else node
 
-    return all_of(*needs(transform(measure, plain)))
+def _averaged(measure: Term) -> Term:
+    means = (*_MEASURES, "sample_mean")
+    return transform(measure, lambda node: node.args[0] if node.op in means else node)
 
 
 def lowered(

@@ -1,0 +1,124 @@
+"""Joints where features cross: none lets a false claim through, or refuses a sound argument."""
+
+import pytest
+import sympy
+from sympy import Complexes, Ge, Or, Pow, exp, oo, sqrt
+from sympy.stats import Expectation as E
+from sympy.stats import Normal
+from sympy.stats import Probability as P
+from sympy.stats.rv import RandomSymbol
+
+from porism.checks.symbolic import Symbolic
+from porism.language import Definition, Eq, Ne, Sum
+from porism.matrices import psd
+from porism.probability import SampleMean, jensen, markov, monotonicity, union_bound
+from porism.prover.driver.joining import Joiner, Use
+from porism.prover.kernel.findings import WAYS, assumed
+from porism.prover.syntax.from_sympy import Copier
+from porism.prover.syntax.problem import read_problem
+from porism.rates import BigO
+
+k, m, n, s, t, x, y, z = sympy.symbols("k m n s t x y z")
+Y, Z = RandomSymbol(sympy.Symbol("Y")), Normal("Z", 0, 1)
+
+
+def problem(statement, *assume, domains=None):
+    return read_problem(statement, domains, assume)
+
+
+def term(part):
+    return Copier(reducible=True).read(part)
+
+
+def is_proved(recorder, evidence, **arguments):
+    recorder.prove(timeout=5, **arguments)
+    return any(item.covers == "statement" and item.outcome == "agrees" for item in evidence)
+
+
+@pytest.mark.parametrize(
+    ("rule", "states"),
+    [
+        (markov(exp(s * Z**2) >= 2), s + P(Z > 0) < 1),
+        (jensen(exp, s * Z**2), s + P(Z > 0) < 1),
+        (monotonicity(0, exp(s * Z**2)), s + P(Z > 0) < 1),
+        (union_bound(Or(Z / s > 0, Z > 1)), Ne(s * P(Z > 0), 0)),
+        (monotonicity(Z / s > 0, Ge(Z**2 + 1, 0, evaluate=False)), Ne(s * P(Z > 0), 0)),
+    ],
+    ids=lambda part: getattr(part, "label", ""),
+)
+def test_a_named_inequality_does_not_give_its_sides_a_value(record, rule, states):
+    recorder, _ = record(Symbolic, states)
+    assert not recorder.prove(using=[rule], timeout=5)
+
+
+def test_a_named_inequality_needs_no_proof_that_a_tame_integral_exists():
+    assert monotonicity(sympy.tanh(Z), abs(Z)).hypotheses == (abs(Z) >= sympy.tanh(Z),)
+
+
+@pytest.mark.parametrize("drawn", [Y, Z, Normal("X", 0, s)], ids=str)
+def test_a_step_may_draw_a_variable_of_its_own(record, drawn):
+    recorder, evidence = record(Symbolic, s**3 + 1 > 0, given=[s > 0])
+    assert is_proved(recorder, evidence, using=[recorder.step("it", E(drawn**2) >= 0)])
+
+
+def test_no_variable_of_the_claim_becomes_random():
+    lemma = problem(E(Normal("x", 0, 1)) < 1)
+    with pytest.raises(ValueError, match="is new"):
+        WAYS["by_lemma"](problem(x > 0), lemma, ())
+
+
+def test_a_step_on_complex_matrices_is_joined(record):
+    A = sympy.MatrixSymbol("A", n, n)
+    gram, given = A.adjoint() * A, [sympy.Q.complex_elements(A)]
+    recorder, evidence = record(Symbolic, psd(gram + sympy.Identity(n)), given=given)
+    assert is_proved(recorder, evidence, using=[recorder.step("a square", psd(gram))])
+
+
+@pytest.mark.parametrize("is_given", [False, True])
+def test_a_constant_does_not_make_a_moment_exist(record, is_given):
+    """The tail of Cauchy's law is no O(1/t²)."""
+    rate = BigO(P(Y**2 >= t**2), t**-2, limit={t: oo}, constant_depends_on=[Y])
+    recorder, evidence = record(Symbolic, rate, given=[E(Y**2) <= x] * is_given)
+    using = [markov(Y**2 >= t**2)]
+    assert is_proved(recorder, evidence, using=using, constant=E(Y**2)) == is_given
+
+
+def test_a_constant_does_not_make_a_root_complex(record):
+    rate = BigO(sqrt(-n), n, limit={n: oo}, constant_depends_on=[x])
+    assert not is_proved(*record(Symbolic, rate), constant=1 + sympy.re(x) ** 2)
+
+
+def test_an_argument_that_is_not_read_does_not_make_a_root_complex(record):
+    square = Definition("square", (x, z), Pow(sqrt(x), 2, evaluate=False))
+    recorder, _ = record(Symbolic, x >= 0)
+    assert not recorder.step("a root", Eq(square(x, z), x), domains={z: Complexes}, timeout=2)
+
+
+def test_an_infinite_equation_is_none_between_complex_numbers():
+    lemma = problem(Eq(Sum((1 + y**2) / k, (k, 1, oo)), Sum(1 / k, (k, 1, oo))))
+    with pytest.raises(ValueError, match="complex"):
+        WAYS["by_lemma"](problem(x > 0), lemma, ((term(y), term(sympy.re(x))),))
+
+
+def test_a_value_does_not_make_a_number_the_size_of_a_sample():
+    lemma = assumed(problem(y + 1 > y), "proved")
+    value = ((term(y), term(E((SampleMean(Y, m) + 1) ** 2))),)
+    with pytest.raises(ValueError, match="not shown that m in Naturals"):
+        Joiner([], 5).using(problem(m + E(Y) > E(Y), m > 0), [Use(lemma, value)])
+
+
+def test_an_induction_passes_through_no_expectation_without_a_value():
+    """Y may be 2, although no case but the last says so."""
+    claim, where = E(1 / (Y - t)) ** 2 >= 0, {t: sympy.Naturals0}
+    joiner, first = Joiner([], 5), term(sympy.S.Zero)
+    with pytest.raises(ValueError, match="not shown"):
+        joiner.induction(
+            problem(claim, Y > 1, Y < 3, t <= 3, domains=where), term(t), first, (), ()
+        )
+    assert joiner.induction(problem(claim, Y > 3, t <= 3, domains=where), term(t), first, (), ())
+
+
+def test_there_is_no_induction_on_a_rate():
+    rate = problem(BigO(t, 1, limit={n: oo}, constant_depends_on=[]))
+    with pytest.raises(ValueError, match="rate"):
+        WAYS["by_induction"](rate, term(t), term(sympy.S.Zero))
