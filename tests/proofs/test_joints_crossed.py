@@ -9,11 +9,17 @@ from sympy.stats import Probability as P
 from sympy.stats.rv import RandomSymbol
 
 from porism.checks.symbolic import Symbolic
-from porism.language import Definition, Eq, Ne, Sum
+from porism.language import Definition, Eq, Exists, Family, Ne, Sum, Table
 from porism.matrices import psd
 from porism.probability import SampleMean, jensen, markov, monotonicity, union_bound
 from porism.prover.driver.joining import Joiner, Use
 from porism.prover.kernel.findings import WAYS, assumed
+from porism.prover.kernel.quantifiers import exhibit
+from porism.prover.kernel.questions import Question
+from porism.prover.kernel.theorems import Step, Unproved
+from porism.prover.oracles.evaluation import truth
+from porism.prover.oracles.facts import Facts
+from porism.prover.oracles.values import Truth
 from porism.prover.syntax.from_sympy import Copier
 from porism.prover.syntax.problem import read_problem
 from porism.rates import BigO
@@ -116,6 +122,20 @@ def test_an_induction_passes_through_no_expectation_without_a_value():
             problem(claim, Y > 1, Y < 3, t <= 3, domains=where), term(t), first, (), ()
         )
     assert joiner.induction(problem(claim, Y > 3, t <= 3, domains=where), term(t), first, (), ())
+
+
+def test_a_table_does_not_give_its_index_a_value(record):
+    a, one = Family("a", size=sympy.Reals), Table(1, (k, sympy.Reals))
+    recorder, evidence = record(Symbolic, Ne(x, 0))
+    defined = recorder.step("defined", Ne(x, 0), assume=[a(1 / x) > 0])
+    assert not is_proved(recorder, evidence, using=[defined.at({a: one})])
+
+    some = Question(problem(Exists(a(1 / x) > 0, a))).statement
+    with pytest.raises(Unproved, match="index"):
+        Step(Facts(), exhibit, some, term(one))
+    question = Question(problem(Ne(x, 0), Sum(a(1 / x), (k, 1, 2)) > 0))
+    point = {term(x): term(sympy.S.Zero), term(a): term(one)}
+    assert truth(question.broken(point)) is Truth.FALSE
 
 
 def test_there_is_no_induction_on_a_rate():

@@ -6,7 +6,7 @@ from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.infinities import resolved, same
 from porism.prover.oracles.renaming import standard
 from porism.prover.terms.core import Sort, Term, arity
-from porism.prover.terms.definedness import holds, spelt_out
+from porism.prover.terms.definedness import holds, loses_a_gap, spelt_out
 from porism.prover.terms.definitions import next_after, unfolded
 from porism.prover.terms.logic import REALS, all_of, eq, for_all, integer, le, negate
 from porism.prover.terms.meanings import membership
@@ -57,6 +57,7 @@ def specialise(facts: Facts, known: Term, value: Term) -> Inference:
 @rule("an example")
 def exhibit(facts: Facts, goal: Term, value: Term) -> Inference:
     require(goal.op == "exists", "no existential statement")
+    require(not loses_a_gap(goal.args[0], goal.args[1], value), "an index may have no value")
     body, needs = _at(goal, value)
     return Inference(goal, [*needs, Need(body)])
 

@@ -28,7 +28,7 @@ from porism.prover.terms.core import (
     Term,
     call,
 )
-from porism.prover.terms.definedness import defined, holds
+from porism.prover.terms.definedness import defined, holds, loses_a_gap, spelt_out
 from porism.prover.terms.definitions import unfolded
 from porism.prover.terms.derivatives import expand_derivatives
 from porism.prover.terms.functions import to_core
@@ -113,6 +113,8 @@ class Question:
     def _at(self, point: Point, formula: Term) -> Term:
         whole = all_of(*self.facts.formulas, formula)
         point = {x: point[x] for x in unknowns(whole, *self.problem.domains) if x in point}
+        if any(loses_a_gap(whole, x, value) for x, value in point.items()):
+            whole = spelt_out(whole)
         require(not any(value.free for value in point.values()), "a value has variables")
         # Being of the right shape goes without saying for a variable, but not for its value.
         shaped = (m for m in self.problem.domains if m.args[0].args and m.args[0] in point)

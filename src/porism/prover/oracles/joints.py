@@ -16,7 +16,8 @@ from porism.prover.oracles.readings import (
 )
 from porism.prover.oracles.reductions import Reduction
 from porism.prover.terms.core import COMPLEX, Term, arity, call
-from porism.prover.terms.functions import require_sort
+from porism.prover.terms.definedness import loses_a_gap
+from porism.prover.terms.functions import require_sort, to_core
 from porism.prover.terms.logic import COMPLEXES, INTEGERS, NATURALS, REALS, all_of, le
 from porism.prover.terms.problems import Problem, complex_variables, is_complex_matrix, values_in
 from porism.prover.terms.shapes import has_matrices, sizes_in, space
@@ -104,6 +105,7 @@ def _with_laws_of(problem: Problem, lemma: Problem, values: Values) -> Problem:
     taken = unknowns(problem.statement, *problem.hypotheses)
     new = (substitute(drawn, dict(values)) for drawn in lemma.laws if drawn.args[0] not in taken)
     problem = replace(problem, laws=(*problem.laws, *new))
+    _require(not (lemma.laws and complex_variables(problem.domains)), "a variable is complex")
     for law in problem.law_of.values():
         _require(law.free.isdisjoint(problem.law_of), f"{law} depends on a random variable")
     return problem
@@ -153,6 +155,8 @@ def _standing_for(
         _require(not (value.op == "table" and value.args[1].op == "matrix"), f"{x} takes numbers")
         # A limit is that of a sequence or of a function by its form, which a formula may change.
         _require("limit" not in all_of(lemma.statement, *lemma.hypotheses).ops, "a limit of it")
+        given = to_core(all_of(*lemma.hypotheses))
+        _require(not loses_a_gap(given, x, value), f"a hypothesis has {x} at a partial index")
         yield call("member", value, Term("families", [REALS] * (arity(x) + 1)))
 
 

@@ -23,9 +23,9 @@ from porism.prover.terms.core import (
     call,
     ite,
 )
-from porism.prover.terms.definitions import Notion, after, unfold
+from porism.prover.terms.definitions import Notion, after, unfold, unfolded
 from porism.prover.terms.logic import all_of, any_of, eq, for_all, le, negate, span, there_is
-from porism.prover.terms.traversal import fresh, substitute, transform
+from porism.prover.terms.traversal import fresh, substitute, subterms, transform
 
 
 @lru_cache(maxsize=50_000)
@@ -153,6 +153,14 @@ def is_total(term: Term) -> bool:
     if term.sort is Sort.TRUTH:
         return term.op in ("defined", "same") or all(map(is_total, term.args))
     return spelt_out(defined(term)) is TRUE
+
+
+def loses_a_gap(formula: Term, x: Term, value: Term) -> bool:
+    """Whether the value may fill a gap of the formula: a(1/y) is undefined at 0, and 1 is not."""
+    if x.op != "family" or value.op == "family" or x not in formula.free:
+        return False
+    entries = (t for t in subterms(unfolded(formula), inside=True) if t.op in ("apply", "at"))
+    return not all(is_total(i) for t in entries for i in t.args if i.sort is Sort.NUMBER)
 
 
 def _through(use: Term, condition: Callable[[Term], Term], suffix: str) -> Term:
