@@ -138,6 +138,12 @@ def test_a_table_does_not_give_its_index_a_value(record):
     assert truth(question.broken(point)) is Truth.FALSE
 
 
+def test_a_complex_family_is_no_instance_of_a_real_function():
+    claim = problem(Family("a", size=n, domain=Complexes)(1) ** 2 >= 0)
+    with pytest.raises(ValueError, match="may be complex"):
+        WAYS["as_instance"](claim, problem("a(1)**2 >= 0"), ())
+
+
 def test_there_is_no_induction_on_a_rate():
     rate = problem(BigO(t, 1, limit={n: oo}, constant_depends_on=[]))
     with pytest.raises(ValueError, match="rate"):

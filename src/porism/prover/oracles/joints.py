@@ -19,7 +19,13 @@ from porism.prover.terms.core import COMPLEX, Term, arity, call
 from porism.prover.terms.definedness import loses_a_gap
 from porism.prover.terms.functions import require_sort, to_core
 from porism.prover.terms.logic import COMPLEXES, INTEGERS, NATURALS, REALS, all_of, le
-from porism.prover.terms.problems import Problem, complex_variables, is_complex_matrix, values_in
+from porism.prover.terms.problems import (
+    Problem,
+    complex_variables,
+    is_complex_matrix,
+    is_complex_set,
+    values_in,
+)
 from porism.prover.terms.shapes import has_matrices, sizes_in, space
 from porism.prover.terms.traversal import substitute, unknowns
 
@@ -176,7 +182,9 @@ def _require_constant(problem: Problem, value: Term) -> None:
 
 def _complex_in(problem: Problem) -> set[Term]:
     matrices = (member.args[0] for member in problem.domains if is_complex_matrix(member))
-    return {*complex_variables(problem.domains), *matrices}
+    pairs = (member.args for member in problem.domains)
+    families = (x for x, over in pairs if over.op == "families" and is_complex_set(over.args[0]))
+    return {*complex_variables(problem.domains), *matrices, *families}
 
 
 def _asked(problem: Problem, needs: Sequence[Term]) -> list[Problem]:
