@@ -38,6 +38,7 @@ vacuous | Implies(And(f(x) > 1, f(x) < 0), x = 1)
 true | n <= 4 | n in Naturals; Sum(2*k, (k, 1, n)) <= 20
 true | Contains(9**(d - 1)*factorial(d), Naturals) | d in Naturals
 true | factorial(n) >= (n/E)**n | n in Naturals
+true | sqrt(a*b) <= (a - b)/(log(a) - log(b)) | 0 < b < a
 true | Abs(exp(I*x) - 1) <= Abs(x)
 false | Limit(sin(1/x), x, 0) = 0
 false | Sum((-1)**k, (k, 0, oo)) = 1/2

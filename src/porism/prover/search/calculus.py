@@ -72,7 +72,8 @@ def _anchors(facts: Facts, f: Term, x: Term) -> list[Term]:
     found += [*boundaries(facts, x), *(y for y in free_variables(f) if y is not x)]
     if f.ops & {"sin", "cos"}:
         found += [PI / 2, PI, -PI / 2, -PI]
-    return [*dict.fromkeys(a for a in found if a.size < 100), *INFINITIES]
+    plainest = (min(a, facts.normal(a), key=lambda at: at.size) for a in found if a.size < 100)
+    return [*dict.fromkeys(plainest), *INFINITIES]
 
 
 def _looks_monotone(prover: Prover, facts: Facts, goal: Term, x: Term, anchor: Term) -> bool:

@@ -6,7 +6,7 @@ from porism.prover.kernel import ranges
 from porism.prover.oracles import budget
 from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.lemmas import is_opaque
-from porism.prover.oracles.ratios import canonical
+from porism.prover.oracles.ratios import as_quotient, canonical
 from porism.prover.search import (
     bounds,
     calculus,
@@ -200,6 +200,8 @@ def _in_steps(prover: Prover, facts: Facts, goal: Term, depth: int) -> Iterator[
         yield in_normal_form(rearranging.by_both_signs)
     elif depth > 0 and is_transcendental:
         yield in_normal_form(rearranging.by_squaring)
+        if "log" in as_quotient(normal)[1].ops:
+            yield in_normal_form(rearranging.by_factors)  # A slope keeps it in the divisor.
         yield calculus.by_monotonicity
     yield in_normal_form(rearranging.by_factors)
     if is_transcendental:
