@@ -72,6 +72,7 @@ def by_jensen(s):
     return [jensen(exp, Y)]
 
 
+POSITIVE = Interval.open(0, sympy.oo)
 HALVES = [ForAll(p(i + 1) <= p(i) / 2, (i, Naturals0))]
 ARGUMENTS = [
     (by_a_lemma_at_a_value, log(x**2 + 2) <= x**2 + 1, {}),
@@ -164,9 +165,19 @@ FALSE = [
 @pytest.mark.parametrize(("steps", "states", "more"), FALSE)
 def test_careless_bookkeeping_proves_nothing_false(record, steps, states, more):
     recorder, evidence = record(Symbolic, states, **more)
-    assert recorder.prove(using=steps(recorder), timeout=5)
+    assert not recorder.prove(using=steps(recorder), timeout=5)
     assert not is_proved(evidence)
-    assert UNJOINED in [item.label for item in evidence]
+    assert (evidence[-1].label, evidence[-1].outcome) == (UNJOINED, "inconclusive")
+
+
+@pytest.mark.usefixtures("careless")
+@pytest.mark.parametrize("is_given", [True, False])
+def test_the_kernel_holds_a_written_step_to_its_hypotheses_too(record, is_given):
+    recorder, evidence = record(Symbolic, p(x) > 0, given=[x >= 1] * is_given)
+    said = recorder.written("It is positive", sympy.Function("f")(y) > 0, domains={y: POSITIVE})
+    same = recorder.written("They agree", Eq(sympy.Function("f")(x), p(x)))
+    assert recorder.prove(using=[said.at({y: x}), same], timeout=5) == is_given
+    assert evidence[-1].covers == ("derivation" if is_given else "step")
 
 
 def test_a_matrix_that_may_not_exist_is_a_gap(record):
@@ -177,7 +188,7 @@ def test_a_matrix_that_may_not_exist_is_a_gap(record):
 def test_a_step_that_only_says_it_was_established_proves_nothing(record):
     recorder, evidence = record(Symbolic, x > 0)
     forged = replace(recorder.step("true", x + 1 > x), conclusion=x > 0)
-    assert recorder.prove(using=[forged])
+    assert not recorder.prove(using=[forged])
     assert not is_proved(evidence)
 
 
@@ -188,9 +199,9 @@ def test_the_kernels_theorem_may_assume_only_the_lemmas_of_the_claim(record, mon
     recorder._trial.uses = (lemma.id,)
     other = replace(declaration_of(lemma).statement.problem, statement=problem("y > 0").statement)
     monkeypatch.setattr(retracing, "assumed", lambda _, verdict: assumed(other, verdict))
-    assert recorder.prove(using=[replace(lemma.at({y: x}), conclusion=x > 0)])
+    assert not recorder.prove(using=[replace(lemma.at({y: x}), conclusion=x > 0)])
     assert not is_proved(evidence)
-    assert "no claim that it uses" in evidence[-2].detail
+    assert "no claim that it uses" in evidence[-1].detail
 
 
 def test_a_hypothesis_on_a_letter_does_not_make_a_function_convex(record):

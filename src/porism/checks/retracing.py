@@ -11,6 +11,7 @@ from porism.declare.inequalities import as_problem
 from porism.declare.premise import Premise
 from porism.prover.driver.joining import Joiner, Use
 from porism.prover.kernel.findings import Finding, assumed
+from porism.prover.oracles.joints import HOLDS
 from porism.prover.syntax.from_sympy import Copier
 from porism.prover.syntax.problem import read_problem
 from porism.prover.syntax.shaping import with_shapes
@@ -29,18 +30,22 @@ class Retracer:
         self._joiner = Joiner(findings(), timeout)
         self._finding = cache(self._found)
 
-    def whole(self, problem: Problem, last: Premise, rate: Sequence[Any]) -> Finding:
+    def follows(self, problem: Problem, last: Premise, rate: Sequence[Any]) -> Finding:
+        """`last` states the problem or, for a `rate` with its constant and threshold, the bound."""
         joiner, uses = self._joiner, self._uses(last.grounds.using)
-        examples = [use.finding for use in uses]
         if rate:
             constant, beyond = map(_term, rate)
-            found = joiner.rate(problem, constant, beyond, uses)
-        elif problem.order is not None:
-            found = joiner.using(problem, uses)
-        elif (found := self._finding(last)).on(problem) == "inconclusive":
-            examples.insert(0, found)
-            found = joiner.instance(problem, Use(found))
-        return joiner.met(found, examples)
+            return joiner.rate(problem, constant, beyond, uses)
+        if problem.order is not None:
+            return joiner.using(problem, uses)
+        found = self._finding(last)
+        return found if found.on(problem) in HOLDS else joiner.instance(problem, Use(found))
+
+    def proved(self, problem: Problem, last: Premise, rate: Sequence[Any]) -> Finding:
+        """With an instance of the hypotheses, which the last step or a lemma may have already."""
+        steps = [use.finding for use in self._uses(last.grounds.using)]
+        steps += [] if problem.order else [self._finding(last)]
+        return self._joiner.met(self.follows(problem, last, rate), steps)
 
     def _uses(self, premises: Sequence[Premise]) -> list[Use]:
         return [self._use(premise) for premise in premises if premise.conclusion is not None]
@@ -63,6 +68,8 @@ class Retracer:
         using, base, induction, is_chain = premise.grounds
         uses, first = self._uses(using), self._uses(base)
         problem = _stated(premise, [*uses, *first])
+        if premise.unchecked and not premise.grounds.premises:  # a written step
+            return assumed(problem, "follows")
         if is_chain:
             return self._joiner.chain(problem, [use.finding for use in uses])
         if induction:

@@ -14,6 +14,7 @@ from porism.checks.chains import read_chain
 from porism.checks.decisions import DEFAULT_TIMEOUT, decide_once
 from porism.checks.formulas import Values, exact_number, require_values
 from porism.checks.induction import plan_induction
+from porism.checks.retracing import Retracer
 from porism.checks.scope import NOTHING, Scope, names_in, scope_of
 from porism.checks.theorem import theorem
 from porism.declare.premise import Grounds, Premise
@@ -90,7 +91,12 @@ class Symbolic(Argument):
         covers = Covers.STATEMENT if is_whole else Covers.STEP
         if decision.verdict == "proved":
             last = self._premise(label, goal, scope, using, decision)
-            covers, decision = self._concluded(last, decision, rate, timeout)
+            covers = Covers.DERIVATION if last.unchecked else covers
+            try:
+                decision = self._concluded(last, decision, rate, timeout)
+            except ValueError as error:
+                self._record(UNJOINED, Covers.STEP, Outcome.INCONCLUSIVE, detail=str(error))
+                return False
         self._record_decision(label, covers, decision, informed, goal, using)
         return decision.verdict == "proved"
 
@@ -199,18 +205,15 @@ class Symbolic(Argument):
 
     def _concluded(
         self, last: Premise, decision: Decision, rate: Sequence[Any], timeout: float
-    ) -> tuple[Covers, Decision]:
-        """What an argument whose last step holds comes to. Only the kernel makes it a proof."""
-        if last.unchecked:
-            return Covers.DERIVATION, decision
-        if self._trial.is_control or not self._trial.statement.is_formal:
-            return Covers.STATEMENT, decision  # Neither can be `proved`.
-        try:
-            finding = theorem(self._trial, last, rate, timeout)
-        except ValueError as error:
-            self._record(UNJOINED, Covers.STEP, Outcome.UNCHECKED, detail=str(error))
-            return Covers.DERIVATION, decision
-        return Covers.STATEMENT, dataclasses.replace(decision, trusts=finding.trusts)
+    ) -> Decision:
+        """The decision on the last step, if the kernel can join all the steps that lead to it."""
+        trial = self._trial
+        if trial.is_control:
+            return decision
+        if last.unchecked or not trial.statement.is_formal:
+            Retracer(timeout).follows(trial.statement.problem, last, rate)
+            return decision
+        return dataclasses.replace(decision, trusts=theorem(trial, last, rate, timeout).trusts)
 
     def _assert(
         self,

@@ -13,12 +13,9 @@ from porism.prover.kernel.findings import Finding
 
 
 def theorem(trial: Trial, last: Premise, rate: Sequence[Any], timeout: float) -> Finding:
-    """`last` states the claim or, for a `rate` with its constant and threshold, the bound.
-
-    Raises ValueError, with the cause, unless the kernel proves the claim from its lemmas.
-    """
+    """Raises ValueError, with the cause, unless the kernel proves the claim from its lemmas."""
     problem = trial.statement.problem
-    finding = Retracer(timeout).whole(problem, last, rate)
+    finding = Retracer(timeout).proved(problem, last, rate)
     if finding.on(problem) != "proved":
         raise Unjoined("the kernel's verdict is on another statement")
     cited = {as_problem(premise) for premise in _premises(last) if premise.is_rule}
