@@ -74,6 +74,23 @@ def test_what_no_law_can_meet_proves_nothing():
     assert found.verdict in ("inconclusive", "vacuous")
 
 
+@pytest.mark.parametrize(
+    ("value", "never", "sometimes"),
+    [
+        (Y, [Eq(E(Y**2), 0)], [Eq(E(Y), 0)]),
+        (SampleMean(Y, n), [Y <= 1], [Y <= 6]),
+        (SampleMean(Y, 3) + E(Y), [Y <= 1], [Eq(E(Y), 0)]),
+        (SampleMean(a * R, 2), [Eq(a, 5)], [Eq(a, 6)]),
+        (SampleMean(a * Z**2, n), [a <= 0], [a <= 1]),
+    ],
+    ids=str,
+)
+def test_an_implication_is_proved_only_if_its_premise_can_happen(value, never, sometimes):
+    statement = sympy.Implies(value > 5, value > 4, evaluate=False)
+    assert decide(statement, assume=never).verdict in ("inconclusive", "vacuous")
+    assert decide(statement, assume=sometimes).verdict == "proved"
+
+
 def test_a_value_that_no_law_gives_is_no_counterexample():
     assert decide(E(Y) ** 2 <= E(Y**2), timeout=4).verdict != "refuted"
 

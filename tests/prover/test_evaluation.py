@@ -16,7 +16,7 @@ from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.values import FUNCTIONS as PRIMITIVES
 from porism.prover.oracles.values import Truth, Undefined, Unknown, rational
 from porism.prover.syntax.problem import read_problem
-from porism.prover.terms.core import OPERATORS, Sort, call, family, variable
+from porism.prover.terms.core import OPERATORS, Sort, call, family, number, variable
 from porism.prover.terms.definedness import defined
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import lt
@@ -88,6 +88,16 @@ def test_every_function_has_one_value_and_one_domain(operator):
         value, says = exactly(term, point), exactly(defined(term), point)
         if value is not None and says is not None:
             assert (says == 1) == (not np.isnan(value)), point
+
+
+@pytest.mark.parametrize("operator", FUNCTIONS, ids=lambda operator: operator.name)
+def test_no_function_has_a_value_where_an_argument_has_none(operator):
+    count = len(operator.takes) + operator.repeats
+    for place, other in product(range(count), (y, *map(number, EDGES))):
+        term = to_core(call(operator.name, *(1 / x if i == place else other for i in range(count))))
+        for edge in EDGES:
+            value = exactly(term, in_rationals({x: Fraction(0), y: edge}))
+            assert value is None or np.isnan(value), (term, edge)
 
 
 @pytest.mark.parametrize("operator", FUNCTIONS, ids=lambda operator: operator.name)

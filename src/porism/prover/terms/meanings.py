@@ -3,6 +3,7 @@
 from functools import reduce
 
 from porism.prover.terms.core import (
+    HALF,
     INFINITY,
     MINUS_INFINITY,
     ONE,
@@ -33,6 +34,15 @@ from porism.prover.terms.traversal import entry, fresh
 
 def signum(x: Term, below: int, at_zero: Term | int) -> Term:
     return ite(lt(0, x), 1, ite(lt(x, 0), below, at_zero))
+
+
+def heaviside(x: Term, at_zero: Term = HALF) -> Term:
+    return _needing(at_zero, signum(x, 0, at_zero))
+
+
+def _needing(argument: Term, value: Term) -> Term:
+    """A function has no value where an argument has none, even one that it does not use there."""
+    return value if argument.op in ("num", "var") else ite(exists(argument), value, UNDEFINED)
 
 
 def atan2(y: Term, x: Term) -> Term:
@@ -70,7 +80,7 @@ def falling(x: Term, k: Term) -> Term:
 
 def harmonic(n: Term, order: Term = ONE) -> Term:
     j = fresh("j", n, order)
-    total = call("sum", call("pow", j, -order), j, 1, n)
+    total = _needing(order, call("sum", call("pow", j, -order), j, 1, n))
     return total if n.is_whole and n.value >= 0 else _where_natural(n, total, order)
 
 

@@ -196,7 +196,7 @@ declare(
         "Min min", repeats=True, latex=r"\min", means=lambda *xs: -maximum(*(-x for x in xs))
     ),
     _function("sign sgn", means=lambda x: signum(x, -1, 0)),
-    _function("Heaviside", 2, optional=1, means=lambda x, at_zero=HALF: signum(x, 0, at_zero)),
+    _function("Heaviside", 2, optional=1, means=meanings.heaviside),
     _function(
         "KroneckerDelta", 2, latex=r"\delta_{%s, %s}", means=lambda i, j: ite(eq(i, j), 1, 0)
     ),

@@ -1,6 +1,6 @@
 """A problem about random variables as one about numbers, and its special cases."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from porism.prover.oracles.chance.expectations import Expectations, law_on, needs, outcomes_of
@@ -26,13 +26,14 @@ def by_linearity(problem: Problem, points: int, samples: int = 0) -> Reduction:
     premises = problem.statement.args[:1] if problem.statement.op == "implies" else ()
     given = with_existence(problem)
     given = replace(given, statement=call("implies", *premises, TRUE) if premises else eq(0, 0))
-    if is_exact or lowered(given, count_values=False)[1]:
+    if is_exact or lowered(given)[1]:
         verdicts = ["vacuous", "proved", *["refuted"] * is_exact]
         return Reduction(general, {verdict: verdict for verdict in verdicts}, {}, "expectations")
     if not points:
         return Reduction(general, {"vacuous": "vacuous"}, {}, "expectations")
-    given = sized(on_points(given, points), samples) if samples else on_points(given, points)
-    example, is_law = lowered(given, disjoint_events=bool(samples), count_values=False)
+    given = on_points(_rewritten(given, _with_copies_alike), points)
+    given = sized(given, samples) if samples else given
+    example, is_law = lowered(given, disjoint_events=bool(samples))
     carries = {"proved": "proved" if is_law else "follows"}
     return Reduction(general, carries, {example: NO_LAW}, "expectations")
 
@@ -78,6 +79,20 @@ def plainly_exist(problem: Problem) -> bool:
     )
 
 
+def _with_copies_alike(term: Term) -> Term:
+    """Outside an expectation, a sample mean can take at least the values of its term."""
+    if term.op == "sample_mean":
+        return term.args[0]
+    if term.op in _MEASURES or "sample_mean" not in term.ops:
+        return term
+    return term.with_args(map(_with_copies_alike, term.args))
+
+
+def _rewritten(problem: Problem, rule: Callable[[Term], Term]) -> Problem:
+    statement, *assumptions = map(rule, (problem.statement, *problem.assumptions))
+    return replace(problem, statement=statement, assumptions=tuple(assumptions))
+
+
 def _counts(*formulas: Term) -> list[Term]:
     nodes = subterms(*formulas, inside=True)
     return [node.args[1] for node in nodes if node.op in ("sample_mean", "any")]
@@ -104,9 +119,7 @@ def _averaged(measure: Term) -> Term:
     return transform(measure, lambda node: node.args[0] if node.op in means else node)
 
 
-def lowered(
-    problem: Problem, disjoint_events: bool = False, *, count_values: bool = True
-) -> tuple[Problem, bool]:
+def lowered(problem: Problem, disjoint_events: bool = False) -> tuple[Problem, bool]:
     """The problem in numbers alone, and whether it says exactly what the original does."""
     if problem.order is not None:
         raise TypeError("a rate is reduced first")
@@ -125,8 +138,7 @@ def lowered(
     declared = {member.args[0] for member in problem.domains}
     new = [x for x in free_variables(statement, *assumptions) if x not in declared]
     domains = (*problem.domains, *(call("member", x, REALS) for x in new))
-    has_open_means = any(x in expectations.means for x in values)
-    is_exact = not expectations.unknowns and not (count_values and has_open_means)
+    is_exact = not expectations.unknowns and expectations.means.keys().isdisjoint(values)
     return Problem(statement, domains, tuple(assumptions)), is_exact
 
 
@@ -142,7 +154,10 @@ def _support(x: Term, law: Term) -> Term:
 
 
 def on_points(problem: Problem, points: int) -> Problem:
-    """Give the variables of unknown law a joint law on so many points, with free values."""
+    """Give the variables of unknown law a joint law on so many points, with free values.
+
+    The hypotheses hold at each point. The statement, which is to be met or broken, is at the first.
+    """
     laws = problem.law_of
     unknown = [x for x, law in laws.items() if law.op == "arbitrary"]
     if not unknown:
@@ -161,19 +176,19 @@ def on_points(problem: Problem, points: int) -> Problem:
             )
         )
 
-    def specialised(part: Term) -> Term:
-        def inside(node: Term) -> Term:
-            is_measure = node.op in _MEASURES
-            return substitute(node, {x: random_value(x) for x in unknown}) if is_measure else node
+    def inside(node: Term) -> Term:
+        is_measure = node.op in _MEASURES
+        return substitute(node, {x: random_value(x) for x in unknown}) if is_measure else node
 
+    def at(part: Term, points: list[dict[Term, Term]]) -> Term:
         part = transform(part, inside)
         if values_in(part, laws).isdisjoint(unknown):
             return part
-        return all_of(*(substitute(part, table) for table in tables))
+        return all_of(*(substitute(part, table) for table in points))
 
-    assumptions = (*map(specialised, problem.assumptions), *(lt(0, mass) for mass in masses))
+    assumptions = (*(at(h, tables) for h in problem.assumptions), *(lt(0, m) for m in masses))
     drawn = call("drawn", outcome, law_on(zip(map(number, indices), masses, strict=True)))
-    statement = specialised(problem.statement)
+    statement = at(problem.statement, tables[:1])
     return Problem(statement, problem.domains, assumptions, (*problem.laws, drawn))
 
 
@@ -187,5 +202,5 @@ def sized(problem: Problem, n: int) -> Problem:
         sizes.append(eq(node.args[1], n))
         return call("sample_mean", node.args[0], n)
 
-    statement, *assumptions = (transform(p, pin) for p in (problem.statement, *problem.assumptions))
-    return replace(problem, statement=statement, assumptions=(*assumptions, *dict.fromkeys(sizes)))
+    problem = _rewritten(problem, lambda part: transform(part, pin))
+    return replace(problem, assumptions=(*problem.assumptions, *dict.fromkeys(sizes)))
