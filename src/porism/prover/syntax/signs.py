@@ -56,6 +56,7 @@ def plain(source: str) -> str:
         raise ValueError(f"is {mixed[0]} a sum or a product? Write + or *")
     text = "".join(_styled(style, "".join(run)) for style, run in groupby(text, _style))
     text = text.translate(_PLAIN)
+    text = re.sub(r"\^\s*\{\s*-\s*\N{DOWN TACK}\s*\}", ".T^{-1}", text)
     text = re.sub(r"\^\s*(\N{DOWN TACK}|\{\s*\N{DOWN TACK}\s*\})|\N{DOWN TACK}", ".T ", text)
     text = re.sub(r"_\s*\{\s*(\w+)\s*\}", r"_\1", text).replace("Naturals_0", "Naturals0")
     text = re.sub(r"\bReals\^\{([^{}*]+)\*([^{}*]+)\}", r"Matrix(\1, \2)", text)
@@ -78,7 +79,7 @@ def _styled(style: str, run: str) -> str:
     folded = unicodedata.normalize("NFKC", run)
     match style:
         case "<super>":
-            return ".T " if folded == "T" else f"^{{{folded}}}"
+            return "^{" + re.sub(r"^(\N{MINUS SIGN}?)T$", "\\1\N{DOWN TACK}", folded) + "}"
         case "<sub>":
             return f"_{{{folded}}}"
         case "<fraction>":
