@@ -26,6 +26,8 @@ from porism.prover.syntax.parsing import parse
 from porism.prover.syntax.problem import read_problem
 from porism.prover.terms.core import INFINITY, UNDEFINED, Term, call, family, number, variable
 from porism.prover.terms.functions import to_core
+from porism.prover.terms.logic import REALS, negate
+from porism.prover.terms.traversal import substitute
 from tests.prover.corpus import Case
 
 k, m, n, t, x, y = map(variable, "kmntxy")
@@ -253,6 +255,11 @@ MISUSES = {
         (ZERO, ONE),
     ),
     "a root of a negative": (Facts(), calculus.expansion, _("Limit(sqrt(1 - t)/t, t, oo)")),
+    "a zero that hides a gap": (
+        Facts(),
+        calculus.expansion,
+        substitute(_("Limit(Max(1, y*log(-t)), t, oo)"), {y: ZERO}),
+    ),
     "a table outside its range": (Facts(), calculus.tabulated, "the zeta series", k, ONE / 2),
 }
 

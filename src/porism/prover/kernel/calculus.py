@@ -158,7 +158,6 @@ def fundamental(
     facts: Facts, term: Term, primitive: Term, t: Term, start: Term, finish: Term
 ) -> Inference:
     require(term.op == "integral", "no integral")
-    require(start is ZERO or -start is not ZERO, "0 times a term may be undefined")
     low, high = term.args[2:]
     value, finite = total(finish, start if start is UNDEFINED else -start)
     fits = all_of(smooth(primitive, t), eq(derivative(primitive, t), opened(term, t)))

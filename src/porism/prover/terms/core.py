@@ -263,6 +263,9 @@ def add(*terms: Operand) -> Term:
 def mul(*terms: Operand) -> Term:
     parts = operands("mul", *terms)
     constant = prod(part.value for part in parts if part.is_number)
+    if not constant and ZERO not in (given := list(map(number, terms))):
+        # A substitution has left 0*x among them, and that is undefined where x is.
+        return given[0] if len(given) == 1 else Term("mul", given)
     parts = [part for part in parts if constant and not part.is_number]
     if constant != 1 or not parts:
         parts.insert(0, number(constant))
