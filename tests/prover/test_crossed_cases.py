@@ -43,6 +43,8 @@ def verdict(statement, *assume, domains=None):
         ("proved", Not(converges(1)), []),
         ("proved", large(Sum(1 / k, (k, 1, oo))), []),
         ("refuted", x > 0, [converges(2)]),
+        ("proved", "Implies(Sum(1/k, (k, 1, oo)) > x, x**2 >= 0)", []),
+        ("refuted", Eq(Expectation(SampleMean(B * log(B), 2)), 0), [Eq(2 * p, 1)]),
         ("proved", Eq(Expectation(SampleMean(1 / B, 2)), 1), [Eq(p, 1)]),
         ("proved", Eq(Expectation(FiniteRV("F", {1 / x: p, 0: 1 - p})), 0), [Eq(p, 0)]),
         ("proved", Expectation(1 / Y) ** 2 >= 0, []),

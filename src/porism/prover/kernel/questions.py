@@ -70,7 +70,7 @@ class Question:
         ]
         # An implication whose premise never holds is as vacuous as any other claim.
         premises = self.statement.args[:1] if self.statement.op == "implies" else ()
-        self.premise = holds(extended(all_of(*premises)))
+        self.premise = holds(as_hypothesis(all_of(*premises)))
 
     def is_complex(self, formula: Term) -> bool:
         return bool(formula.ops & COMPLEX or formula.free & self.parts.keys())
