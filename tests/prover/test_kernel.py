@@ -25,6 +25,7 @@ from porism.prover.search.strategy import new_prover
 from porism.prover.syntax.parsing import parse
 from porism.prover.syntax.problem import read_problem
 from porism.prover.terms.core import INFINITY, UNDEFINED, Term, call, family, number, variable
+from porism.prover.terms.definitions import Notion
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import REALS, negate
 from porism.prover.terms.traversal import substitute
@@ -270,12 +271,31 @@ def test_a_rule_refuses_its_misuse(misuse):
         new_prover().apply(*misuse)
 
 
-def test_an_infinite_value_is_no_end_of_a_range():
+PARTIAL = _("Sum(1/k**2, (k, 1, n))")
+
+
+@pytest.mark.parametrize("term", [PARTIAL, Notion("upto", PARTIAL, (n,), (REALS,)).used([n])])
+def test_an_infinite_value_is_no_end_of_a_range(term):
     pole = _("Integral(1/t, (t, 0, 1))")
-    series = _("Sum(1/k**2, (k, 1, oo))")
-    goal, known = (logic.has_value(ranges.over(series, ONE, end)) for end in (pole, INFINITY))
+    goal, known = (logic.has_value(substitute(term, {n: end})) for end in (pole, INFINITY))
     with pytest.raises(Unproved, match="an end of a range"):
         Step(Facts(), logic.rewriting, goal, same(pole, INFINITY), known)
+
+
+def test_a_table_fills_no_gap_in_an_index():
+    f, functions, ones = family("f", 1), call("families", REALS, REALS), call("table", 1, k, REALS)
+    some = call("exists", _("f(1/0) = 1"), f, functions)
+    every = call("forall", negate(logic.has_value(_("f(1/0)"))), f, functions)
+    with pytest.raises(Unproved):
+        Step(Facts(), arithmetic.evaluation, some, ((f, ones),))
+    with pytest.raises(Unproved):
+        Step(Facts(), quantifiers.specialise, every, ones)
+
+
+def test_a_series_on_one_side_of_a_limit_is_no_infinity():
+    limit = _("Limit(Piecewise((Sum(1/k**2, (k, 1, oo)), t > 0), (y, True)), t, 0, '+-')")
+    found = Step(given("Sum(1/k**2, (k, 1, oo)) = y"), calculus.expansion, limit).close()
+    assert found.conclusion is not same(limit, UNDEFINED)
 
 
 @pytest.mark.parametrize("value", [UNDEFINED, 1 / ZERO, y, ZERO - 1], ids=str)

@@ -5,6 +5,7 @@ from porism.prover.oracles.facts import Facts
 from porism.prover.oracles.infinities import may_be_infinite
 from porism.prover.terms.core import Sort, Term, call
 from porism.prover.terms.definedness import holds
+from porism.prover.terms.definitions import unfolded
 from porism.prover.terms.logic import any_of, conjuncts, eq, integer, le, lt, negate
 from porism.prover.terms.traversal import substitute, subterms
 
@@ -66,9 +67,10 @@ def rewriting(facts: Facts, goal: Term, equation: Term, known: Term) -> Inferenc
     old, new = equation.args
     if equation.op == "same" and (may_be_infinite(old) or may_be_infinite(new)):
         # oo as the end of a range is notation, and no infinite value can stand for it.
-        ranges = (t for t in subterms(goal, known, inside=True) if t.bound or t.sort is Sort.SET)
+        nodes = subterms(unfolded(goal), unfolded(known), inside=True)
+        ranges = (t for t in nodes if t.bound or t.sort is Sort.SET)
         ends = subterms(*(end for term in ranges for end in term.outside), inside=True)
-        require(old not in ends, "an end of a range may be infinite")
+        require(unfolded(old) not in ends, "an end of a range may be infinite")
     require(substitute(goal, {old: new}) is substitute(known, {old: new}), "the formulas differ")
     return Inference(goal, [Need(equation), Need(known)])
 

@@ -36,6 +36,7 @@ def is_value_for(x: Term, value: Term) -> Term:
 
 def _at(quantified: Term, value: Term) -> tuple[Term, list[Need]]:
     body, x, domain = quantified.args
+    require(not loses_a_gap(body, x, value), "an index may have no value")
     needs = [Need(is_value_for(x, value)), Need(has_value(domain)), Need(membership(value, domain))]
     return substitute(body, {x: value}), needs
 
@@ -57,7 +58,6 @@ def specialise(facts: Facts, known: Term, value: Term) -> Inference:
 @rule("an example")
 def exhibit(facts: Facts, goal: Term, value: Term) -> Inference:
     require(goal.op == "exists", "no existential statement")
-    require(not loses_a_gap(goal.args[0], goal.args[1], value), "an index may have no value")
     body, needs = _at(goal, value)
     return Inference(goal, [*needs, Need(body)])
 

@@ -5,6 +5,7 @@ from functools import reduce
 
 from porism.prover.oracles.asymptotics import UNIT, Algebra, Imprecise, Series, T, Undecided
 from porism.prover.oracles.facts import Facts
+from porism.prover.oracles.infinities import names_infinity
 from porism.prover.oracles.ratios import canonical
 from porism.prover.terms.core import (
     HALF,
@@ -53,7 +54,7 @@ def limit(body: Term, x: Term, point: Term, side: str, facts: Facts) -> Term | N
     first, last = values[0], values[-1]
     if first is last:
         return first
-    if "oo" in first.ops | last.ops:
+    if names_infinity(first) or names_infinity(last):
         return None if "ite" in first.ops | last.ops else UNDEFINED
     return ite(eq(first, last), first, UNDEFINED)
 

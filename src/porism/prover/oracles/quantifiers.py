@@ -11,7 +11,7 @@ from porism.prover.oracles import quadratics
 from porism.prover.oracles.matrix_values import sides
 from porism.prover.oracles.values import Truth, Undefined, Unknown, Value, floor
 from porism.prover.terms.core import RELATIONS, TRUE, Sort, Term, add, arity, operands
-from porism.prover.terms.definedness import defined
+from porism.prover.terms.definedness import defined, loses_a_gap
 from porism.prover.terms.definitions import unfolded
 from porism.prover.terms.logic import all_of, conjuncts, implies, integer
 from porism.prover.terms.meanings import membership
@@ -36,7 +36,7 @@ def instances(ev: Any, formula: Term) -> Iterator[Truth]:
             return
     inside = membership(x, domain)
     guarded = implies(inside, body) if formula.op == "forall" else all_of(inside, body)
-    if (hint := ev.hints.get(x)) and _is_value_for(ev, hint, x):
+    if (hint := ev.hints.get(x)) and _is_value_for(ev, hint, x) and not loses_a_gap(body, x, hint):
         yield ev.truth(substitute(guarded, {x: hint}))
     cuts = breakpoints(inside, body, x, ev) if x.op == "var" else None
     if x.op == "var":
