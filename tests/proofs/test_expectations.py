@@ -18,7 +18,10 @@ from sympy.stats import Probability as P
 from sympy.stats.rv import RandomSymbol
 
 from porism import decide
+from porism.language import And, ForAll, Sum, Table
 from porism.probability import AnyOf, SampleMean
+from porism.prover.driver.engine import settle
+from porism.prover.syntax.problem import read_problem
 
 a, k, m, n, p, s, t = sympy.symbols("a k m n p s t")
 X, Z, W = Normal("X", m, s), Normal("Z", 0, 1), Normal("W", 0, 1)
@@ -238,3 +241,39 @@ def test_masses_that_only_nearly_add_up_are_named():
 
 def test_a_complex_square_may_have_a_negative_mean():
     assert decide(Eq(E((sympy.I * Y + sympy.I) ** 2), 0), timeout=60).verdict != "proved"
+
+
+CAPTURING = Table(Sum(t, (m, 1, 2)), (t, sympy.Reals))
+UNIT = FiniteRV("F", {sympy.I: Rational(1, 2), -sympy.I: Rational(1, 2)})
+NOWHERE = Normal("V", sympy.log(a), 1)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "statement", "assume"),
+    [
+        ("refuted", Eq(E(exp(Z**2) * Max(a * W, 0)), 0), [Eq(a, 0)]),
+        ("refuted", Eq(E(exp(Z**2) * SampleMean(a * W, 2) ** 2), 0), [Eq(a, 0)]),
+        ("proved", E(exp(Z**2 + Y)) <= E(exp(Z**2 + Y)) + 1, []),
+        ("proved", SampleMean(sympy.log(Y), n) ** 2 >= 0, [Y < 0]),
+        ("proved", And(ForAll(E(t * B) <= 0, (t, sympy.Reals)), E(Normal("t", 0, 1)) <= 0), []),
+        ("proved", Eq(CAPTURING(E(X)), 3), []),
+        ("proved", E(sympy.sin(UNIT * Y) ** 2) >= 0, []),
+        ("proved", P(NOWHERE * W > 0) >= 0, [a < 0]),
+    ],
+    ids=str,
+)
+def test_a_degenerate_case_draws_no_wrong_verdict(wrong, statement, assume):
+    assert settle(read_problem(statement, None, assume), 0.5).verdict != wrong
+
+
+@pytest.mark.parametrize(
+    ("statement", "assume"),
+    [
+        (SampleMean(sympy.log(Y), n) ** 2 >= 0, [Y > 0]),
+        (E(exp(Z + Y)) <= E(exp(Z + Y)) + 1, []),
+        (Eq(E(NOWHERE), sympy.log(a)), []),
+    ],
+    ids=str,
+)
+def test_what_the_hypotheses_let_exist_is_still_proved(statement, assume):
+    assert decide(statement, assume=assume, timeout=60).verdict == "proved"

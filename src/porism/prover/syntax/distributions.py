@@ -65,16 +65,29 @@ def presupposed(*parts: Any) -> list[Any]:
 
 def _validity(law: str, parameters: Sequence[Any]) -> list[Any]:
     match law, parameters:
-        case "gaussian", (_, deviation):
-            return [sympy.Gt(deviation, 0, evaluate=False)]
+        case "gaussian", (mean, deviation):
+            return [sympy.Gt(deviation, 0, evaluate=False), *_are_real(mean)]
         case "successes", (n, p):
             bounds = [sympy.Ge(p, 0, evaluate=False), sympy.Le(p, 1, evaluate=False)]
             return [sympy.Contains(n, sympy.Naturals0, evaluate=False), *bounds]
         case "discrete", _:
             masses = parameters[1::2]
             total = [] if sum(masses) == 1 else [sympy.Eq(sum(masses), 1, evaluate=False)]
-            return [*(sympy.Ge(mass, 0, evaluate=False) for mass in masses), *total]
+            signs = (sympy.Ge(mass, 0, evaluate=False) for mass in masses)
+            return [*signs, *total, *_are_real(*parameters[::2])]
     return []
+
+
+def _are_real(*values: Any) -> list[Any]:
+    """No law has the mean 1/a at a = 0."""
+    return [sympy.Contains(x, sympy.Reals, evaluate=False) for x in values if not _is_plain(x)]
+
+
+def _is_plain(x: Any) -> bool:
+    """sympy's `is_polynomial` would pass 1/f(1), which has no symbol."""
+    if x.is_Add or x.is_Mul or (x.is_Pow and x.exp.is_Integer and x.exp > 0):
+        return all(map(_is_plain, x.args))
+    return bool(x.is_Symbol or x.is_Rational or x.is_Float)
 
 
 def _is_count(count: Any) -> Any:

@@ -15,7 +15,6 @@ from porism.prover.oracles.chance import gaussian
 from porism.prover.oracles.chance.polynomials import Beyond, Polynomial, expanded
 from porism.prover.oracles.chance.tails import tail_facts
 from porism.prover.terms.core import (
-    BINDERS,
     COMPLEX,
     HALF,
     ONE,
@@ -75,8 +74,9 @@ class Expectations:
         if not term.ops & {"expect", "probability", "sample_mean", "any"}:
             return term
         outer = self._bound
-        if term.op in BINDERS:
-            self._bound |= {term.args[1]}
+        for x in term.bound:
+            self._require_apart(x, term.args[0])
+            self._bound |= {x}
         is_inside = is_averaged or term.op in ("expect", "probability", "any")
         term = term.with_args(self.lowered(arg, is_averaged=is_inside) for arg in term.args)
         self._bound = outer
@@ -89,7 +89,6 @@ class Expectations:
             case "sample_mean", _ if is_averaged:
                 return self._sample_mean(term)
             case "sample_mean", (quantity, _):
-                self._require_values(quantity)
                 return self._where_defined(quantity, self._sample_mean(term))
             case "any", (indicator, count):
                 if self._disjoint_events:
@@ -126,7 +125,8 @@ class Expectations:
             return add(*parts)
         factors, coefficient = monomials[doubtful[0]]
         laws = (self.laws[x] for factor in factors for x in factor.free if x in self.laws)
-        if len(doubtful) == 1 and all(law.op == "gaussian" for law in laws):
+        may_vanish = any(f.op not in ("var", "exp") or f in self.means for f in factors)
+        if len(doubtful) == 1 and not may_vanish and all(law.op == "gaussian" for law in laws):
             # Nothing can cancel one such part, and only its coefficient can be 0.
             parts[doubtful[0]] = ite(eq(coefficient, 0), 0, parts[doubtful[0]])
             return add(*parts)
@@ -239,15 +239,12 @@ class Expectations:
     def _of_law(self, term: Term, kind: str) -> set[Term]:
         return {x for x in term.free if x in self.laws and self.laws[x].op == kind}
 
-    def _require_values(self, integrand: Term) -> None:
-        for condition in needs(self._written(integrand)):
-            if condition.free & self.laws.keys() and not self._of_law(condition, "arbitrary"):
-                raise Beyond(f"{integrand} may be undefined with positive probability")
-
     def _require_existence(self, integrand: Term) -> None:
         """Only of a variable of unknown law is it a printed hypothesis that expectations exist."""
-        self._require_values(integrand)
         written = self._written(integrand)
+        for condition in needs(written):
+            if condition.free & self.laws.keys() and not self._of_law(condition, "arbitrary"):
+                raise Beyond(f"{integrand} may be undefined with positive probability")
         assumed, unbounded = self._of_law(written, "arbitrary"), self._of_law(written, "gaussian")
         is_chance = integrand.op == "ite" and integrand.args[1:] == (ONE, ZERO)
         if not (assumed or is_chance or gaussian.is_tame(written, unbounded)):
@@ -281,6 +278,12 @@ class Expectations:
         if (name, subject) not in self._names:
             self._names[name, subject] = fresh(name, *self._taken, *self._names.values())
         return self._names[name, subject]
+
+    def _require_apart(self, bound: Term, body: Term) -> None:
+        """A law is looked up by name, so the binder would capture it or its parameters."""
+        for x in ordered(body.free & self.laws.keys()):
+            if bound is x or bound in self.laws[x].free:
+                raise Beyond(f"{bound} is bound, and the law of {x} has that name too")
 
     def _require_unbound(self, subject: Term) -> None:
         if subject.free & self._bound:

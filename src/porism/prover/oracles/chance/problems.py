@@ -9,7 +9,19 @@ from porism.prover.oracles.chance.polynomials import Beyond
 from porism.prover.oracles.reductions import Reduction
 from porism.prover.oracles.signs import SignTable
 from porism.prover.terms.core import COMPLEX, TRUE, Term, add, call, mul, number, variable
-from porism.prover.terms.logic import NATURALS, REALS, all_of, any_of, eq, exists, integer, le, lt
+from porism.prover.terms.functions import to_core
+from porism.prover.terms.logic import (
+    NATURALS,
+    REALS,
+    all_of,
+    any_of,
+    conjuncts,
+    eq,
+    exists,
+    integer,
+    le,
+    lt,
+)
 from porism.prover.terms.problems import MAX_SIZE, Problem, values_in
 from porism.prover.terms.traversal import free_variables, substitute, subterms, transform
 
@@ -48,8 +60,10 @@ def on_a_law(problem: Problem, samples: int) -> Reduction:
 
 def with_existence(problem: Problem) -> Problem:
     """With the printed hypothesis that an unknown law gives each expectation a value."""
-    partial = map(exists, _partial(problem, problem.statement))
-    return replace(problem, assumptions=(*problem.assumptions, *partial))
+    unknown, unbounded = _of_law(problem, "arbitrary"), _of_law(problem, "gaussian")
+    steep = (m for m in _measures(problem.statement) if m.free & unknown and _grows(m, unbounded))
+    doubtful = dict.fromkeys([*_partial(problem, problem.statement), *steep])
+    return replace(problem, assumptions=(*problem.assumptions, *map(exists, doubtful)))
 
 
 def presupposed(problem: Problem, formulas: Iterable[Term]) -> list[Term]:
@@ -63,20 +77,28 @@ def presupposed(problem: Problem, formulas: Iterable[Term]) -> list[Term]:
 
 def new_moments(problem: Problem, term: Term) -> list[Term]:
     """The expectations under an unknown law that may not exist, as the problem names none."""
-    unknown = {x for x, law in problem.law_of.items() if law.op == "arbitrary"}
+    unknown = _of_law(problem, "arbitrary")
     named = {m for formula in (problem.statement, *problem.assumptions) for m in _measures(formula)}
     return [m for m in _measures(term) if m.op == "expect" and m.free & unknown and m not in named]
 
 
 def plainly_exist(problem: Problem) -> bool:
     """Whether all the expectations and probabilities of the statement have values everywhere."""
-    unbounded = [x for x, law in problem.law_of.items() if law.op == "gaussian"]
     measures = _measures(problem.statement)
     return (
         all(needs(part) == [] for law in problem.law_of.values() for part in law.args)
         and all(_needs(m) is TRUE for m in measures)
-        and all(is_tame(_averaged(m), unbounded) for m in measures if m.op == "expect")
+        and not any(_grows(m, _of_law(problem, "gaussian")) for m in measures)
     )
+
+
+def _of_law(problem: Problem, kind: str) -> set[Term]:
+    return {x for x, law in problem.law_of.items() if law.op == kind}
+
+
+def _grows(measure: Term, unbounded: set[Term]) -> bool:
+    """Whether what is averaged may grow too fast in these variables to have a mean."""
+    return measure.op == "expect" and not is_tame(_averaged(measure), unbounded)
 
 
 def _with_copies_alike(term: Term) -> Term:
@@ -100,7 +122,7 @@ def _counts(*formulas: Term) -> list[Term]:
 
 def _partial(problem: Problem, formula: Term) -> list[Term]:
     """The expectations and probabilities to which an unknown law may give no value."""
-    unknown = {x for x, law in problem.law_of.items() if law.op == "arbitrary"}
+    unknown = _of_law(problem, "arbitrary")
     return [m for m in _measures(formula) if not unknown.isdisjoint(_needs(m).free)]
 
 
@@ -108,9 +130,9 @@ def _measures(formula: Term) -> list[Term]:
     return [term for term in subterms(formula, inside=True) if term.op in _MEASURES]
 
 
-def _needs(measure: Term) -> Term:
+def _needs(measure: Term, *facts: Term) -> Term:
     """Where what is averaged has a value, given that the averages inside it have."""
-    signs = SignTable(())  # They know that the divisor in tanh is never 0.
+    signs = SignTable(conjuncts(*map(to_core, facts)))  # They know that tanh never divides by 0.
     return all_of(*(need for need in needs(_averaged(measure)) if not signs.knows(need)))
 
 
@@ -125,7 +147,7 @@ def lowered(problem: Problem, disjoint_events: bool = False) -> tuple[Problem, b
         raise TypeError("a rate is reduced first")
     laws, given = problem.law_of, (problem.statement, *problem.hypotheses)
     for formula in (formula for formula in given if formula.ops & COMPLEX):
-        if any(_needs(measure) is not TRUE for measure in _measures(formula)):
+        if formula.op == "drawn" or any(_needs(m) is not TRUE for m in _measures(formula)):
             raise Beyond("an expectation is real, and cannot take principal values")
     expectations = Expectations(laws, *given, disjoint_events=disjoint_events)
     statement, *assumptions = map(expectations.lowered, (problem.statement, *problem.assumptions))
@@ -133,6 +155,9 @@ def lowered(problem: Problem, disjoint_events: bool = False) -> tuple[Problem, b
         raise Beyond(f"written out, an expectation has more than {MAX_SIZE} nodes")
     free = free_variables(statement, *assumptions)
     values = [x for x in free if x in expectations.laws]
+    for x in (x for x in values if x in expectations.means):  # Nothing assumes that it exists.
+        if not _needs(expectations.means[x], *assumptions).free.isdisjoint(laws):
+            raise Beyond(f"{x} may be undefined with positive probability")
     supports = [_support(x, laws[x]) for x in values if x in laws]
     assumptions += [part for part in (*supports, *expectations.facts) if part is not TRUE]
     declared = {member.args[0] for member in problem.domains}
