@@ -2,7 +2,8 @@ import random
 
 import pytest
 import sympy
-from sympy import log, oo
+from sympy import Implies, log, oo
+from sympy.stats import Expectation, Normal
 
 from porism import decide
 from porism.checks.symbolic import Symbolic
@@ -10,6 +11,7 @@ from porism.rates import BigO, BigOmega, BigTheta, ForSomeConstant
 
 C, d, n, x = sympy.symbols("C d n x")
 SIZES = {d: sympy.Naturals, n: sympy.Naturals}
+FAR = {"limit": {n: oo}, "constant_depends_on": []}
 
 
 def rate(f, g, *parameters, order=BigO, limit=None):
@@ -106,6 +108,8 @@ def test_generated_power_laws_are_never_misjudged(seed):
     [
         (rate(n**2, n), [n <= 10**40], "inconclusive"),
         (rate(n**2, n, d), [n <= d], "inconclusive"),
+        (ForSomeConstant(C, Implies(n <= 2, n <= C), **FAR), [], "inconclusive"),
+        (ForSomeConstant(C, Implies(n >= 2, 1 <= C * n), **FAR), [], "proved"),
         (rate(1, x, limit={x: 0}), ["x >= 1/2"], "inconclusive"),
         (rate(x, 1 / n), [sympy.Eq(x, 1 / (n + d)), d >= n, n >= 7], "proved"),
     ],
@@ -113,3 +117,14 @@ def test_generated_power_laws_are_never_misjudged(seed):
 )
 def test_the_hypotheses_must_let_the_limit_be_approached(statement, given, verdict):
     assert decide(statement, domains=SIZES, assume=given, timeout=60).verdict == verdict
+
+
+def test_a_constant_that_empties_the_premise_shows_no_conflict():
+    bound = ForSomeConstant(C, Implies(x >= C, x <= 9 * C), limit=None, constant_depends_on=[])
+    assert decide(bound, assume=[x > 0, x < 1], timeout=60).verdict != "vacuous"
+
+
+def test_a_constant_cannot_reach_the_limit_through_a_law(record):
+    mean = Expectation(Normal("V", n, 1))
+    symbolic, _ = record(Symbolic, rate(n, 1, mean), domains=SIZES)
+    assert not symbolic.prove(constant=mean, beyond=1)

@@ -44,12 +44,15 @@ def with_constant(problem: Problem, constant: Term, beyond: Term | None = None) 
     bound = substitute(order.bound, {order.constant: constant})
     are_real = (call("member", x, REALS) for x in chosen if not x.is_number)
     conditions = {replace(problem, statement=is_real): "" for is_real in are_real}
+    premises = bound.args[:1] if bound.op == "implies" else ()
     if order.limit:
         names = " and ".join(map(str, order.limit))
-        conditions[approach(problem)] = (
+        conditions[approach(replace(problem, assumptions=problem.assumptions + premises))] = (
             f"the hypotheses were not shown to let {names} approach the limit"
         )
-    verdicts = ["proved", *["follows"] * bool(problem.laws), *["vacuous"] * (not order.limit)]
+    # A conflict with the threshold, or with a premise about the constant, is that choice's fault.
+    is_chosen = order.limit or (premises and order.constant in order.bound.args[0].free)
+    verdicts = ["proved", *["follows"] * bool(problem.laws), *["vacuous"] * (not is_chosen)]
     carries = {verdict: verdict for verdict in verdicts}
     return Reduction(
         replace(problem, statement=bound, assumptions=near), carries, conditions, "rates"
@@ -93,6 +96,7 @@ def approach(problem: Problem) -> Problem:
     """
     order = order_of(problem)
     fixed = free_variables(*order.parameters)
+    fixed += free_variables(*(law for x, law in problem.law_of.items() if x in fixed))
     facts = [f for f in conjuncts(*map(unfolded, problem.hypotheses)) if _is_about_numbers(f)]
     names: dict[Term, Term] = {}
     for term in subterms(*facts):
@@ -101,7 +105,7 @@ def approach(problem: Problem) -> Problem:
             names[term] = fresh(f"y{len(names)}", *facts)
     facts = [substitute(fact, names) for fact in facts]
     far = fresh("N", *facts, *order.limit)
-    moving = list(order.limit)
+    moving = [x for x in order.limit if x not in fixed]
     for x in moving:
         linked = free_variables(*(fact for fact in facts if x in fact.free))
         moving += (y for y in linked if y not in moving and y not in fixed)
