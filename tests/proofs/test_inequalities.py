@@ -3,14 +3,14 @@ import random
 import pytest
 import sympy
 from sympy import Interval, Rational, exp, log, oo
+from sympy.stats import Bernoulli, FiniteRV, Normal, Variance
 from sympy.stats import Expectation as E
-from sympy.stats import FiniteRV, Normal, Variance
 from sympy.stats import Probability as P
 from sympy.stats.rv import RandomSymbol
 
 from porism import decide
 from porism.checks.symbolic import UNJOINED, Symbolic
-from porism.language import Indicator, Piecewise, relu
+from porism.language import Family, ForAll, Indicator, Piecewise, relu
 from porism.probability import (
     SampleMean,
     bernstein,
@@ -82,6 +82,7 @@ def test_a_rule_cannot_smuggle_in_what_its_law_presupposes(record):
         lambda: hoeffding(FAR, between=(0, Y)),
         lambda: markov(Y >= Z),
         lambda: jensen(lambda u: Z * u**2, Y),
+        lambda: jensen(lambda u: E((u - Z) ** 2), Z),
     ],
 )
 def test_randomness_in_the_wrong_place_is_refused(misuse):
@@ -101,6 +102,27 @@ def test_randomness_in_the_wrong_place_is_refused(misuse):
 def test_jensen_sees_a_jump_at_an_end_of_the_interval(record, function, is_convex):
     symbolic, _ = record(Symbolic, function(E(Y)) <= E(function(Y)), given=[Y >= 0, Y <= 1])
     assert symbolic.prove(using=[jensen(function, Y, on=Interval(0, 1))]) is is_convex
+
+
+def test_jensen_averages_the_function_whose_convexity_it_asks_for(record):
+    symbolic, _ = record(Symbolic, Variance(Y) <= 0)
+    assert not symbolic.prove(using=[jensen(lambda u: (u - E(u)) ** 2, Y, concave=True)])
+
+
+@pytest.mark.parametrize(
+    ("function", "points"),
+    [(sympy.Function("f"), 3), (Family("f", size=sympy.Reals), 3), (relu, 2)],
+    ids=["undefined", "family", "written down"],
+)
+def test_midpoints_make_no_arbitrary_function_convex(function, points):
+    convex = next(h for h in jensen(function, Y).hypotheses if isinstance(h, ForAll))
+    assert len(convex.variables) == points
+
+
+def test_a_rule_does_not_give_its_constants_a_value(record):
+    symbolic, _ = record(Symbolic, s > 0, given=[s**2 >= 100], domains={n: sympy.Naturals})
+    event = SampleMean(Bernoulli("B", Rational(1, 2)), n) >= 1
+    assert not symbolic.prove(using=[chernoff(event, rate=1, log_mgf=2 * log(s))])
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 
 import sympy
 from sympy import Abs, Contains, Ge, Gt, Le, Ne, exp
+from sympy.core.function import AppliedUndef
 from sympy.stats import Expectation, Probability, Variance
 from sympy.stats.rv import RandomSymbol
 
 from porism.declare.premise import Premise
 from porism.prover.oracles.chance.problems import plainly_exist
+from porism.prover.syntax.objects import Indexed
 from porism.prover.syntax.operations import ForAll
 from porism.prover.syntax.problem import read_problem
 from porism.prover.syntax.random_objects import AnyOf, SampleMean
@@ -38,7 +40,7 @@ def hoeffding(event: Any, *, between: tuple[Any, Any]) -> Premise:
     y, n, t, tails, needs = _deviation(event)
     a, b = _constants(*between)
     bound = len(tails) * exp(-2 * n * t**2 / (b - a) ** 2)
-    needs += [_gt(b, a), _ge(y, a), _ge(b, y)]
+    needs += [*_finite(a, b), _gt(b, a), _ge(y, a), _ge(b, y)]
     return _rule("Hoeffding's inequality", Probability(event), bound, *needs)
 
 
@@ -47,7 +49,8 @@ def bernstein(event: Any, *, within: Any, variance: Any) -> Premise:
     y, n, t, tails, needs = _deviation(event)
     b, v = _constants(within, variance)
     bound = len(tails) * exp(-n * t**2 / (2 * v + 2 * b * t / 3))
-    needs += [_gt(v, 0), _ge(b, Abs(y - Expectation(y), evaluate=False)), _ge(v, Variance(y))]
+    needs += [*_finite(b, v), _gt(v, 0)]
+    needs += [_ge(b, Abs(y - Expectation(y), evaluate=False)), _ge(v, Variance(y))]
     return _rule("Bernstein's inequality", Probability(event), bound, *needs)
 
 
@@ -55,7 +58,7 @@ def chernoff(event: Any, *, rate: Any, log_mgf: Any) -> Premise:
     """Likewise with exp(−n(λt − ψ)), for λ ≥ 0 and E exp(λ(Y − E[Y])) ≤ exp(ψ)."""
     y, n, t, tails, needs = _deviation(event)
     lam, psi = _constants(rate, log_mgf)
-    needs.append(_ge(lam, 0))
+    needs += [*_finite(lam, psi), _ge(lam, 0)]
     needs += [_ge(exp(psi), Expectation(exp(s * lam * (y - Expectation(y))))) for s in tails]
     bound = len(tails) * exp(-n * (lam * t - psi))
     return _rule("Chernoff's bound", Probability(event), bound, *needs)
@@ -88,16 +91,18 @@ def jensen(function: Any, of: Any, *, on: Any = sympy.Reals, concave: bool = Fal
     if not isinstance(on, sympy.Interval):
         raise TypeError(f"on= takes a sympy Interval, not {on!r}")
     taken = {x.name for x in symbols_in(of, on, function(sympy.Dummy()))}
-    u, v = (sympy.Symbol(name + "'" * _primes(name, taken)) for name in "uv")
+    u, v, w = (sympy.Symbol(name + "'" * _primes(name, taken)) for name in "uvw")
     sign = -1 if concave else 1
     phi = function(u)
     _constants(phi, on.start, on.end)
+    for measure in (measure for measure in phi.atoms(*_MEASURES) if measure.has(u)):
+        raise ValueError(f"{measure} would average over the random argument of the function too")
 
     def everywhere(points: list[Any], interval: Any, holds: Any) -> Any:
         return ForAll(holds, *((x, interval) for x in points))
 
     # Curvature inside the interval says nothing of a function that may jump at one of its ends.
-    varying = (part for part in sympy.preorder_traversal(phi) if part.has(u))
+    varying = [part for part in sympy.preorder_traversal(phi) if part.has(u)]
     if all(isinstance(part, _SMOOTH + _ARITHMETIC) for part in varying) and not phi.has(
         sympy.Pow(0, u)
     ):
@@ -106,10 +111,15 @@ def jensen(function: Any, of: Any, *, on: Any = sympy.Reals, concave: bool = Fal
             everywhere([u], on, Contains(phi, sympy.Reals, evaluate=False)),
             everywhere([u], on.interior, curvature),
         ]
+    elif any(map(_is_arbitrary, varying)):
+        chord, between = w * phi + (1 - w) * put(phi, {u: v}), put(phi, {u: w * u + (1 - w) * v})
+        is_below = _ge(between, chord) if concave else _ge(chord, between)
+        convex = [ForAll(is_below, (u, on), (v, on), (w, sympy.Interval(0, 1)))]
     else:  # convexity at midpoints is enough for any function that can be written down
         chord, middle = (phi + put(phi, {u: v})) / 2, put(phi, {u: (u + v) / 2})
         convex = [everywhere([u, v], on, _ge(middle, chord) if concave else _ge(chord, middle))]
-    inside, outside = put(phi, {u: Expectation(of)}), Expectation(function(of))
+    # Called on a random variable, a Python function may do what it did not do to a number.
+    inside, outside = put(phi, {u: Expectation(of)}), Expectation(phi.xreplace({u: of}))
     sides = (outside, inside) if concave else (inside, outside)
     needs = (Contains(of, on, evaluate=False), *convex)
     return _rule("Jensen's inequality", *sides, *needs, given=(Expectation(of), outside))
@@ -177,6 +187,16 @@ def _constants(*values: Any) -> list[Any]:
     for expression in filter(_is_random, expressions):
         raise ValueError(f"{expression} is random where a constant is needed")
     return expressions
+
+
+def _finite(*constants: Any) -> list[Any]:
+    """The other hypotheses may hold of oo, or of log(x) where sympy has made exp(log(x)) an x."""
+    return [Contains(c, sympy.Reals, evaluate=False) for c in constants if not c.is_Rational]
+
+
+def _is_arbitrary(part: Any) -> bool:
+    """Whether it reads a function that may be any, such as an additive one that is not linear."""
+    return isinstance(part, AppliedUndef) or any(isinstance(arg, Indexed) for arg in part.args)
 
 
 def _primes(name: str, taken: set[str]) -> int:
