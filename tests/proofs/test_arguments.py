@@ -202,6 +202,25 @@ def test_a_written_step_holds_only_for_the_claims_own_parameters(record):
         symbolic.induction("Decay", a(t) <= a(0), on=t, start=0, using=[rule])
 
 
+def test_a_written_step_holds_only_within_its_own_range(record):
+    symbolic, _ = record(Symbolic)
+    near = symbolic.written("Near 0", a(t) <= 1, domains={t: sympy.Interval(-rho, rho)})
+    with pytest.raises(ValueError, match="holds for one rho only"):
+        near.at({rho: 10})
+
+
+def test_a_hypothesis_in_prose_counts_again_at_other_values(record):
+    source = Source("A test", origin="derived")
+    lemma = Claim("p.lemma", title="Lemma", given=["It is whole"], states=x**2 >= x, source=source)
+    symbolic, evidence = record(Symbolic, y**2 >= 2 * y, given=["$y$ is whole"])
+    symbolic._trial.uses = (lemma.id,)
+    square = symbolic.chain(y**2, ("the lemma", ">=", y, lemma.at({x: y})))
+    assert symbolic.prove(using=[square.at({y: y / 2})])
+    first, second = (item.label for item in evidence if item.outcome == "unchecked")
+    assert first.endswith("at x = y. It is whole")
+    assert second.endswith("at y = y/2. For p.lemma, at x = y: It is whole")
+
+
 @pytest.mark.parametrize(
     ("statement", "at", "outcome"),
     [

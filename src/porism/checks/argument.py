@@ -78,11 +78,14 @@ class Argument(Recorder):
         using: Sequence[Premise],
         proof: Decision | None,
     ) -> Premise:
+        granted = [f"For {used.label}: {words}" for used in using for words in used.words]
+        granted += (words for used in using for words in used.granted if words not in used.words)
         return Premise(
             label=label,
             conclusion=statement,
             hypotheses=scope.assumptions,
             domains=scope.domains,
+            granted=tuple(granted),
             established=proof is not None and proof.verdict == "proved",
             unchecked=rests_on_words(using),
             fixed=frozenset().union(*(premise.fixed for premise in using)),

@@ -235,7 +235,8 @@ class Symbolic(Argument):
         )
         if found is Outcome.UNCHECKED:
             # It speaks of this claim's own objects, so only the variables it declares may vary.
-            fixed = names_in(statement, *scope.assumptions) - set(map(str, domains or {}))
+            fixed = names_in(statement, *scope.assumptions, *scope.domains.values())
+            fixed -= set(map(str, domains or {}))
             premise = dataclasses.replace(premise, unchecked=True, fixed=frozenset(fixed))
         return self._as_step(premise, (), assume, domains)
 

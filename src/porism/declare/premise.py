@@ -37,6 +37,7 @@ class Premise:
     hypotheses: tuple[Any, ...] = ()
     domains: Mapping[Any, Any] = field(default_factory=dict)  # keyed by symbols
     words: tuple[str, ...] = ()  # hypotheses that no machine can check
+    granted: tuple[str, ...] = ()  # those of its own premises, which were counted at its values
     established: bool = True
     unchecked: bool = False  # it rests on a written step
     fixed: frozenset[str] = frozenset()  # variables for which it was not shown for all values
@@ -77,6 +78,7 @@ class Premise:
             conclusion=None if self.conclusion is None else moved(self.conclusion),
             hypotheses=(*needs, *map(moved, self.hypotheses)),
             domains={moved(x): moved(s) for x, s in self.domains.items() if x not in values},
+            words=tuple(dict.fromkeys([*self.words, *(self.granted if values else ())])),
             general=self.general or self,
             values=(*self.values, values),
         )
