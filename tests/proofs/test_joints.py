@@ -8,8 +8,8 @@ from random import Random
 import pytest
 import sympy
 from sympy import Eq, Interval, Naturals0, exp, log, sqrt
+from sympy.stats import Bernoulli, Normal
 from sympy.stats import Expectation as E
-from sympy.stats import Normal
 from sympy.stats.rv import RandomSymbol
 
 from porism import Claim, Source
@@ -18,13 +18,14 @@ from porism.checks.argument import Argument
 from porism.checks.symbolic import UNJOINED, Symbolic
 from porism.declare.claim import declaration_of
 from porism.language import Family, ForAll, Sum, Table
-from porism.matrices import inverse
+from porism.matrices import Sequence, Vector, inverse, norm
 from porism.probability import jensen
 from porism.prover.driver.engine import settle
 from porism.prover.driver.joining import Joiner, Use
 from porism.prover.kernel.findings import WAYS, assumed, reduced
 from porism.prover.syntax.from_sympy import Copier
 from porism.prover.syntax.problem import read_problem
+from porism.rates import BigO
 
 a, i, n, t, x, y, z = sympy.symbols("a i n t x y z")
 Y = RandomSymbol(sympy.Symbol("Y"))
@@ -72,6 +73,28 @@ def by_jensen(s):
     return [jensen(exp, Y)]
 
 
+def by_a_law_at_a_value(s):
+    return [s.step("a mean", Eq(E(Bernoulli("B", a)), a)).at({a: THIRD})]
+
+
+def by_a_base_with_the_variable(s):
+    double = s.step("double", t + t >= 2 * t - 1, domains={t: sympy.Integers})
+    return [s.induction("it", t + 1 >= 1, on=t, start=0, base=[double]).at({t: 2})]
+
+
+def through_an_expectation_that_the_claim_names(s):
+    return [s.step("aside", x**2 >= 0, using=[s.step("a square", (E(log(Y)) - 1) ** 2 >= 0)])]
+
+
+def by_a_root_that_sympy_makes_complex(s):
+    return [s.step("a root", sqrt(y) >= 0, assume=[y >= 0]).at({y: abs(exp(x))})]
+
+
+def beside_a_sequence_of_its_own(s):
+    return [s.step("a length", norm(Sequence(Vector(2)).symbol("v")(1)) >= 0)]
+
+
+THIRD = sympy.Rational(1, 3)
 POSITIVE = Interval.open(0, sympy.oo)
 HALVES = [ForAll(p(i + 1) <= p(i) / 2, (i, Naturals0))]
 ARGUMENTS = [
@@ -83,6 +106,11 @@ ARGUMENTS = [
     (by_induction, p(5) <= p(0) / 32, {"given": HALVES}),
     (by_induction_between_bounds, Sum(2 * i - 1, (i, 1, n)) >= n, {"domains": {n: sympy.Naturals}}),
     (by_jensen, exp(E(Y)) <= E(exp(Y)), {}),
+    (by_a_law_at_a_value, E(Bernoulli("B", THIRD)) < 1, {}),
+    (by_a_base_with_the_variable, x + 3 > x, {}),
+    (through_an_expectation_that_the_claim_names, E(2 * log(Y)) ** 2 >= 0, {}),
+    (lambda s: [s.step("it", E(log(Y)) <= 2)], x <= 2, {"given": [x <= E(log(Y)), E(log(Y)) <= 1]}),
+    (by_a_root_that_sympy_makes_complex, x + 1 > x, {}),
     (lambda s: [s.step("it", q(1) <= a)], a**3 >= 0, {"given": [a >= 0]}),
     (lambda s: [s.step("double", a <= 2 * a, using=[s.step("it", q(1) <= a)])], q(1) <= 2 * a, {}),
 ]
@@ -94,6 +122,29 @@ def test_a_sound_argument_ends_in_the_kernels_theorem(record, steps, states, mor
     assert recorder.prove(using=steps(recorder))
     assert is_proved(evidence), [item.summary() for item in evidence]
     assert {"kernel", "steps"} <= set(evidence[-1].trusts)
+
+
+def test_a_premise_that_cannot_be_joined_is_no_gap_if_it_is_not_needed(record):
+    recorder, evidence = record(Symbolic, x**2 >= 0)
+    assert recorder.prove(using=beside_a_sequence_of_its_own(recorder))
+    assert is_proved(evidence)
+
+
+def test_a_written_step_says_that_its_expectations_exist(record):
+    recorder, evidence = record(Symbolic, x <= 2, given=["$Y$ is the square of the error."])
+    below, above = (recorder.written("Clear", s) for s in (x <= E(sqrt(Y)), E(sqrt(Y)) <= 2))
+    bound = recorder.chain(x, ("first", "<=", E(sqrt(Y)), below), ("second", "<=", 2, above))
+    assert recorder.prove(using=[bound])
+    assert evidence[-1].covers == "derivation"
+
+
+@pytest.mark.parametrize("constant", [1, None])
+def test_a_rate_may_use_a_step_with_a_family_of_its_own(record, constant):
+    f, gap = sympy.Function("f"), Family("gap", size=2, domain=POSITIVE)
+    rate = BigO(f(n), 1, limit={n: sympy.oo}, constant_depends_on=[])
+    recorder, _ = record(Symbolic, rate, given=["$f$ is the loss."])
+    between = recorder.written("Clear", (gap(1) <= f(n)) & (f(n) <= 1))
+    assert recorder.prove(using=[between], constant=constant)
 
 
 @pytest.fixture
@@ -285,5 +336,5 @@ def test_a_number_of_a_lemma_is_never_random():
 
 def test_a_premise_does_not_make_an_expectation_exist():
     lemma = assumed(problem(E(log(Y)) ** 2 >= 0), "proved")
-    with pytest.raises(ValueError, match="not shown"):
-        Joiner([], 5).using(problem(E(Y) > 0), [Use(lemma)])
+    with pytest.raises(ValueError, match=r"“a square” cannot be used .* only if 0 < Y\. Make that"):
+        Joiner([], 5).using(problem(E(Y) > 0), [Use(lemma, label="a square")])

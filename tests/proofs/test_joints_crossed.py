@@ -19,6 +19,7 @@ from porism.prover.kernel.questions import Question
 from porism.prover.kernel.theorems import Step, Unproved
 from porism.prover.oracles.evaluation import truth
 from porism.prover.oracles.facts import Facts
+from porism.prover.oracles.joints import granted
 from porism.prover.oracles.values import Truth
 from porism.prover.syntax.from_sympy import Copier
 from porism.prover.syntax.problem import read_problem
@@ -69,7 +70,7 @@ def test_a_step_may_draw_a_variable_of_its_own(record, drawn):
 
 def test_no_variable_of_the_claim_becomes_random():
     lemma = problem(E(Normal("x", 0, 1)) < 1)
-    with pytest.raises(ValueError, match="is new"):
+    with pytest.raises(ValueError, match="another law"):
         WAYS["by_lemma"](problem(x > 0), lemma, ())
 
 
@@ -110,7 +111,7 @@ def test_a_value_does_not_make_a_number_the_size_of_a_sample():
     lemma = assumed(problem(y + 1 > y), "proved")
     value = ((term(y), term(E((SampleMean(Y, m) + 1) ** 2))),)
     with pytest.raises(ValueError, match="not shown that m in Naturals"):
-        Joiner([], 5).using(problem(m + E(Y) > E(Y), m > 0), [Use(lemma, value)])
+        Joiner([], 5).using(problem(m + E(Y) >= 1 + E(Y), m > 0), [Use(lemma, value)])
 
 
 def test_an_induction_passes_through_no_expectation_without_a_value():
@@ -122,6 +123,25 @@ def test_an_induction_passes_through_no_expectation_without_a_value():
             problem(claim, Y > 1, Y < 3, t <= 3, domains=where), term(t), first, (), ()
         )
     assert joiner.induction(problem(claim, Y > 3, t <= 3, domains=where), term(t), first, (), ())
+
+
+def test_a_hypothesis_of_an_induction_gives_no_earlier_expectation_a_value():
+    claim = problem(Ne(Y, 0), E(1 / (Y - t)) ** 2 >= 0, domains={t: sympy.Naturals0})
+    conditions = WAYS["by_induction"](claim, term(t), term(sympy.S.Zero)).conditions
+    assert any(part.statement.op == "ne" and term(t) in part.statement.free for part in conditions)
+
+
+def test_naming_an_expectation_says_nothing_of_a_number_or_a_known_law():
+    assert granted(problem(E(sqrt(Y) / x) + P(1 / (Y + Z) > 0) > 0)) == [term(sympy.Le(0, Y))]
+    assert granted(problem(Sum(E(sqrt(Y + k)), (k, 1, 2)) > k)) == []
+
+
+def test_a_premise_needs_the_same_parameters_of_a_law():
+    lemma = assumed(problem(E(Normal("X", s, 1)) <= s), "proved")
+    with pytest.raises(ValueError, match="not shown that 0 = 1"):
+        Joiner([], 5).using(
+            problem(E(Normal("X", 1, 1)) <= 0), [Use(lemma, ((term(s), term(sympy.S.Zero)),))]
+        )
 
 
 def test_a_table_does_not_give_its_index_a_value(record):

@@ -211,7 +211,7 @@ class Symbolic(Argument):
         if trial.is_control:
             return decision
         if last.unchecked or not trial.statement.is_formal:
-            Retracer(timeout).follows(trial.statement.problem, last, rate)
+            Retracer(trial.statement.problem, timeout).follows(last, rate)
             return decision
         return dataclasses.replace(decision, trusts=theorem(trial, last, rate, timeout).trusts)
 

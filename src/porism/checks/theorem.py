@@ -15,7 +15,7 @@ from porism.prover.kernel.findings import Finding
 def theorem(trial: Trial, last: Premise, rate: Sequence[Any], timeout: float) -> Finding:
     """Raises ValueError, with the cause, unless the kernel proves the claim from its lemmas."""
     problem = trial.statement.problem
-    finding = Retracer(timeout).proved(problem, last, rate)
+    finding = Retracer(problem, timeout).proved(last, rate)
     if finding.on(problem) != "proved":
         raise Unjoined("the kernel's verdict is on another statement")
     cited = {as_problem(premise) for premise in _premises(last) if premise.is_rule}

@@ -4,7 +4,7 @@ Each function gives the problems that must hold for that, or raises ValueError. 
 from the check that proposes a joint: domains, sizes, laws and readings are all compared here.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from porism.prover.oracles.chance.problems import presupposed, with_existence
@@ -15,10 +15,19 @@ from porism.prover.oracles.readings import (
     require_same_reading,
 )
 from porism.prover.oracles.reductions import Reduction
-from porism.prover.terms.core import COMPLEX, Term, arity, call
+from porism.prover.terms.core import BINDERS, COMPLEX, TRUE, Term, arity, call
 from porism.prover.terms.definedness import loses_a_gap
 from porism.prover.terms.functions import require_sort, to_core
-from porism.prover.terms.logic import COMPLEXES, INTEGERS, NATURALS, REALS, all_of, le
+from porism.prover.terms.logic import (
+    COMPLEXES,
+    INTEGERS,
+    NATURALS,
+    REALS,
+    all_of,
+    conjuncts,
+    eq,
+    le,
+)
 from porism.prover.terms.problems import (
     Problem,
     complex_variables,
@@ -62,7 +71,7 @@ def by_chain(problem: Problem, *links: Term) -> Reduction:
     if len({is_complex(relation, problem) for relation in (whole, *links)}) > 1:
         _require(not any(map(has_two_readings, links)), READ_OTHERWISE)
     first, *others = (replace(problem, statement=link) for link in links)
-    return _joint(first, _FOLLOWS, *others, *_asked(problem, _taken_for_granted(problem, links)))
+    return _joint(first, _FOLLOWS, *others, *_open(problem, _taken_for_granted(problem, links)))
 
 
 def by_induction(problem: Problem, t: Term, start: Term) -> Reduction:
@@ -91,6 +100,7 @@ def by_induction(problem: Problem, t: Term, start: Term) -> Reduction:
     needs = _asked(problem, [call("member", start, INTEGERS), *counted])
     for each in (first, following):  # Only at the last t is it given that an expectation exists.
         needs += _asked(each, _taken_for_granted(problem, [each.statement]))
+    needs += _asked(earlier, existence(problem, on_t))
     return _joint(first, _FOLLOWS, following, earlier, *needs)
 
 
@@ -104,6 +114,20 @@ def with_example(problem: Problem, other: Problem) -> Reduction:
     variables = unknowns(problem.statement, *problem.hypotheses)
     _require(_complex_in(other).intersection(variables) == _complex_in(problem), "it is complex")
     return Reduction(problem, dict.fromkeys(HOLDS, "proved"), {other: ""}, TRUSTS)
+
+
+def existence(problem: Problem, formulas: Iterable[Term]) -> list[Term]:
+    """What gives their expectations and probabilities a value, as 0 < Y does for E[log Y]."""
+    bare = replace(problem, statement=TRUE, assumptions=())
+    needs = conjuncts(*presupposed(bare, formulas))
+    return [need for need in needs if not need.free.isdisjoint(problem.law_of)]
+
+
+def granted(problem: Problem) -> list[Term]:
+    """It is a printed hypothesis that an unknown law gives each expectation a value."""
+    named = (f for f in (problem.statement, *problem.assumptions) if f.ops.isdisjoint(BINDERS))
+    known = {x for x, law in problem.law_of.items() if law.op != "arbitrary"}
+    return [need for need in existence(problem, named) if need.free.isdisjoint(known)]
 
 
 def _with_laws_of(problem: Problem, lemma: Problem, values: Values) -> Problem:
@@ -122,17 +146,24 @@ def _instance(problem: Problem, lemma: Problem, values: Values) -> tuple[Term, l
     variables = unknowns(lemma.statement, *lemma.hypotheses)
     moves = dict(values)
     _require(lemma.order is None, "a rate is no premise")
-    _require(moves.keys() <= set(variables) - lemma.law_of.keys(), "a value for no variable")
+    _require(moves.keys() <= set(variables) - lemma.law_of.keys(), "a value is for no variable")
     conclusion, *hypotheses = (substitute(f, moves) for f in (lemma.statement, *lemma.hypotheses))
     needs: list[Term] = []
     for x in (x for x in variables if x not in lemma.law_of):
         needs += _standing_for(problem, lemma, x, moves)
-    for hypothesis in hypotheses:
-        _require(hypothesis.op != "drawn" or hypothesis in problem.laws, f"{hypothesis} is new")
+    for x, law in (hypothesis.args for hypothesis in hypotheses if hypothesis.op == "drawn"):
+        needs += _same_law(x, law, problem.law_of.get(x, x))
     for formula in (lemma.statement, *lemma.hypotheses):
         require_same_reading(formula, lemma, moves, problem)
-    needs += [*hypotheses, *_taken_for_granted(problem, [conclusion, *hypotheses])]
-    return conclusion, _asked(problem, needs)
+    needs += (hypothesis for hypothesis in hypotheses if hypothesis.op != "drawn")
+    needs += _taken_for_granted(problem, [conclusion, *hypotheses])
+    return conclusion, _open(problem, needs)
+
+
+def _same_law(x: Term, law: Term, own: Term) -> list[Term]:
+    """At p = 1/3, one of them has the mass 1 − 1/3 where the other has 2/3."""
+    _require((law.op, len(law.args)) == (own.op, len(own.args)), f"{x} has another law here")
+    return [eq(a, b) for a, b in zip(law.args, own.args, strict=True) if a is not b]
 
 
 def _standing_for(
@@ -149,18 +180,20 @@ def _standing_for(
             yield call("member", value, COMPLEXES if may_be_complex else REALS)
         return
     is_real = value.free.isdisjoint(_complex_in(problem)) and not value.ops & COMPLEX
-    _require(is_real or may_be_complex, f"{value} may be complex")
+    _require(is_real or may_be_complex, f"{value} may be complex, and {x} is real")
     members = [substitute(m, moves) for m in lemma.domains if m.args[0] is x]
     if x.op == "matrix":
         if (value.op, value.args) != (like.op, like.args):
             yield call("member", value, space(like))
     elif x.op == "sequence" or has_matrices(*(member.args[1] for member in members)):
         is_declared = set(members) <= set(problem.domains)
-        _require(is_declared and (value.op, value.args) == (x.op, like.args), f"{x} is another")
+        is_alike = is_declared and (value.op, value.args) == (x.op, like.args)
+        _require(is_alike, f"{value} is not declared here as the premise declares {x}")
     elif value.op != "family":
         _require(not (value.op == "table" and value.args[1].op == "matrix"), f"{x} takes numbers")
         # A limit is that of a sequence or of a function by its form, which a formula may change.
-        _require("limit" not in all_of(lemma.statement, *lemma.hypotheses).ops, "a limit of it")
+        has_limit = "limit" in all_of(lemma.statement, *lemma.hypotheses).ops
+        _require(not has_limit, f"beside a limit, only a family can stand for {x}")
         given = to_core(all_of(*lemma.hypotheses))
         _require(not loses_a_gap(given, x, value), f"a hypothesis has {x} at a partial index")
         yield call("member", value, Term("families", [REALS] * (arity(x) + 1)))
@@ -172,7 +205,8 @@ def _taken_for_granted(problem: Problem, formulas: Sequence[Term]) -> list[Term]
     names = [x.name for x in unknowns(*given, *formulas)]
     _require(len(set(names)) == len(names), "two variables have one name")
     sizes = (n for n in sizes_in(*formulas) if n not in sizes_in(*given))
-    return [*(call("member", n, NATURALS) for n in sizes), *presupposed(problem, formulas)]
+    values = conjuncts(*presupposed(problem, formulas))
+    return [*(call("member", n, NATURALS) for n in sizes), *values]
 
 
 def _require_constant(problem: Problem, value: Term) -> None:
@@ -185,6 +219,11 @@ def _complex_in(problem: Problem) -> set[Term]:
     pairs = (member.args for member in problem.domains)
     families = (x for x, over in pairs if over.op == "families" and is_complex_set(over.args[0]))
     return {*complex_variables(problem.domains), *matrices, *families}
+
+
+def _open(problem: Problem, needs: Sequence[Term]) -> list[Problem]:
+    given = granted(problem) if problem.laws else ()
+    return _asked(problem, [need for need in needs if need not in given])
 
 
 def _asked(problem: Problem, needs: Sequence[Term]) -> list[Problem]:
