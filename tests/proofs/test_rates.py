@@ -3,10 +3,13 @@ import random
 import pytest
 import sympy
 from sympy import Implies, log, oo
-from sympy.stats import Expectation, Normal
+from sympy.stats import Expectation, Normal, Variance
+from sympy.stats.rv import RandomSymbol
 
 from porism import decide
 from porism.checks.symbolic import Symbolic
+from porism.language import Family, ForAll
+from porism.probability import SampleMean
 from porism.rates import BigO, BigOmega, BigTheta, ForSomeConstant
 
 C, d, n, x = sympy.symbols("C d n x")
@@ -117,6 +120,56 @@ def test_generated_power_laws_are_never_misjudged(seed):
 )
 def test_the_hypotheses_must_let_the_limit_be_approached(statement, given, verdict):
     assert decide(statement, domains=SIZES, assume=given, timeout=60).verdict == verdict
+
+
+f, i, A, Y = (
+    sympy.Function("f"),
+    sympy.Symbol("i"),
+    sympy.MatrixSymbol("A", n, n),
+    RandomSymbol("Y"),
+)
+a, B = Family("a", size=n, domain=sympy.Interval(0, 1)), sympy.MatrixSymbol("B", d, d)
+CAPPED = [
+    [sympy.Sum(1, (i, 1, n)) <= 2],
+    [sympy.Sum(a(i) ** 2 + 1, (i, 1, n)) <= 2],
+    [ForAll(f(i) <= 2, (i, sympy.Reals)), n <= f(n)],
+    [ForAll(i <= 2, (i, 1, n))],
+    [n <= 2 * a(n)],
+    [Expectation(Y**2) <= 2 - n],
+    [Expectation(Normal("V", n, 1)) <= 2],
+    [sympy.Trace(A.T * A) <= 2 - n],
+]
+
+
+@pytest.mark.parametrize("given", CAPPED, ids=str)
+def test_a_cap_on_the_limit_is_not_overlooked(record, given):
+    symbolic, evidence = record(Symbolic, rate(n, 1), given=given, domains=SIZES)
+    symbolic.prove(constant=2, timeout=1)
+    assert not any((item.covers, item.outcome) == ("statement", "agrees") for item in evidence)
+
+
+@pytest.mark.parametrize(
+    ("small", "given"),
+    [
+        (f(n), [0 <= f(n), f(n) <= 1 / n]),
+        (a(n) / n, []),
+        (a(1), [ForAll(a(i) <= 1 / n, (i, 1, n))]),
+        (1 / n, [n >= Expectation(Y**2)]),
+        (1 / n, [n >= sympy.Trace(B)]),
+        (Variance(SampleMean(Y, n)), [Variance(Y) <= 1]),
+    ],
+    ids=str,
+)
+def test_families_and_moments_leave_the_limit_within_reach(small, given):
+    assert decide(rate(small, 1 / n), domains=SIZES, assume=given).verdict == "proved"
+
+
+def test_a_limit_that_may_be_out_of_reach_is_one_unchecked_step(record):
+    square = Expectation(Y**2)
+    symbolic, evidence = record(Symbolic, rate(square, 1 / n), given=[square <= 1 / n])
+    assert symbolic.prove(constant=1)
+    assert [item.outcome for item in evidence].count("unchecked") == 1
+    assert (evidence[-1].covers, evidence[-1].outcome) == ("derivation", "agrees")
 
 
 def test_a_constant_that_empties_the_premise_shows_no_conflict():

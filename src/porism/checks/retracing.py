@@ -12,6 +12,7 @@ from porism.declare.inequalities import as_problem
 from porism.declare.premise import Premise
 from porism.prover.driver.joining import Joiner, Unjoined, Use, within_domains
 from porism.prover.kernel.findings import Finding, assumed
+from porism.prover.oracles.approach import approach
 from porism.prover.oracles.joints import HOLDS, existence, granted
 from porism.prover.syntax.from_sympy import Copier
 from porism.prover.syntax.problem import read_problem
@@ -39,6 +40,8 @@ class Retracer:
             uses = [within_domains(problem, use) for use in uses]
         if rate:
             constant, beyond = map(_term, rate)
+            if last.unchecked:  # It was shown, or else is among the written steps.
+                joiner.know(assumed(approach(problem, constant), "proved"))
             return joiner.rate(problem, constant, beyond, uses)
         if problem.order is not None:
             return joiner.using(problem, uses)

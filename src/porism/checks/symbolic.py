@@ -70,9 +70,9 @@ class Symbolic(Argument):
             constant = goal.require_constant("constant", constant)
             beyond = goal.require_constant("threshold", beyond)
             label = f"The statement, with the constant ${sympy.latex(constant)}$"
-            if not self._sets_up_rate(goal, constant, beyond, scope, timeout):
+            if (granted := self._set_up_rate(goal, constant, beyond, scope, timeout)) is None:
                 return False
-            rate = (constant, beyond)
+            rate, using = (constant, beyond), (*using, *granted)
             scope, goal = scope.assuming(*goal.near_the_limit(beyond)), goal.with_constant(constant)
 
         if (using or constant is not None) and not is_met_by_a_lemma(scope, using):
@@ -285,20 +285,23 @@ class Symbolic(Argument):
         self._record("The witness", covers, found, **decisions.evidence_fields(decision))
         return found is Outcome.AGREES
 
-    def _sets_up_rate(
+    def _set_up_rate(
         self, rate: Asymptotic, constant: Any, beyond: Any, scope: Scope, timeout: float
-    ) -> bool:
-        """Whether a bound with this constant, beyond this threshold, would amount to the rate."""
+    ) -> list[Premise] | None:
+        """What must be granted for a bound with this constant to be the rate. None is a gap."""
         for name, number in (("constant", constant), ("threshold", beyond)):
             is_real = sympy.Contains(number, sympy.Reals, evaluate=False)
             if not self._meets(f"The {name} is a real number", is_real, scope, timeout):
-                return False
+                return None
         claim = self._trial.statement
-        found = reaches_its_limit(rate, claim.domains, claim.assumptions, timeout)
-        if found.verdict != "proved":
-            fields = {"detail": found.reason, "stalled": found.timed_out}
-            self._record("The limit can be approached", Covers.STEP, Outcome.INCONCLUSIVE, **fields)
-        return found.verdict == "proved"
+        found = reaches_its_limit(rate, constant, claim.domains, claim.assumptions, timeout)
+        if found.verdict == "proved":
+            return []
+        if found.if_met is not None:
+            return [self.written("The hypotheses let the limit be approached")]
+        fields = {"detail": found.reason, "stalled": found.timed_out}
+        self._record("The limit can be approached", Covers.STEP, Outcome.INCONCLUSIVE, **fields)
+        return None
 
     def _settled_by(
         self, rate: Asymptotic, family: Values, is_last_resort: bool, timeout: float

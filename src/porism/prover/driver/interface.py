@@ -10,11 +10,15 @@ import sympy
 from porism.prover.bridges.to_sympy import witness_in_sympy
 from porism.prover.driver import memory
 from porism.prover.driver.decision import Decision, Outcome, Verdict
-from porism.prover.oracles.rates import Family, along, approach
+from porism.prover.oracles.approach import approach, is_arithmetic
+from porism.prover.oracles.rates import Family, along
 from porism.prover.syntax.from_sympy import Copier
 from porism.prover.syntax.problem import read_problem
 from porism.prover.syntax.rates import Asymptotic
+from porism.prover.syntax.shaping import with_shapes
 from porism.prover.syntax.typesetting import typeset_problem
+from porism.prover.terms.definitions import unfolded
+from porism.prover.terms.logic import conjuncts
 from porism.prover.terms.problems import Problem
 
 MAX_TIMEOUT = 86_400
@@ -62,17 +66,35 @@ def attack(
 
 
 def reaches_its_limit(
-    rate: Asymptotic, domains: Mapping[Any, Any] | None, assume: Iterable[Any], timeout: float
+    rate: Asymptotic,
+    constant: Any,
+    domains: Mapping[Any, Any] | None,
+    assume: Iterable[Any],
+    timeout: float,
 ) -> Decision:
-    """Proved if the hypotheses let the limit be approached, and otherwise inconclusive."""
+    """Proved if the hypotheses let the limit be approached, and otherwise inconclusive.
+
+    It has an `if_met` where those that are arithmetic on numbers do.
+    """
     if not rate.limit:
         return Decision(verdict=Verdict.PROVED, reason="there is no limit")
-    found = _decided(approach(read_problem(rate, domains, assume)), timeout)
+    problem, copier = read_problem(rate, domains, assume), Copier(reducible=True)
+    chosen = with_shapes(copier.read(constant), copier.members)
+    found = _decided(approach(problem, chosen), timeout)
     if found.verdict is Verdict.PROVED:
         return found
+    in_numbers = dataclasses.replace(
+        problem,
+        domains=tuple(filter(is_arithmetic, problem.domains)),
+        assumptions=tuple(filter(is_arithmetic, conjuncts(*map(unfolded, problem.assumptions)))),
+    )
+    found = _decided(approach(in_numbers, chosen), timeout) if in_numbers != problem else found
     names = " and ".join(map(str, rate.limit))
     reason = f"the hypotheses were not shown to let {names} approach the limit"
-    return Decision(verdict=Verdict.INCONCLUSIVE, reason=reason, timed_out=found.timed_out)
+    if_met = found if found.verdict is Verdict.PROVED else None
+    return Decision(
+        verdict=Verdict.INCONCLUSIVE, reason=reason, timed_out=found.timed_out, if_met=if_met
+    )
 
 
 def refute_along(

@@ -49,6 +49,9 @@ class Joiner:
         self._timeout = timeout
         self._offered: dict[Term, Use] = {}
 
+    def know(self, finding: Finding) -> None:
+        self._known.append(finding)
+
     def offer(self, use: Use) -> None:
         """For wherever its conclusion is needed."""
         self._offered[use.conclusion] = use

@@ -2,33 +2,16 @@
 
 from dataclasses import replace
 
+from porism.prover.oracles.approach import approach, near_the_limit, order_of
 from porism.prover.oracles.chance.problems import new_moments
 from porism.prover.oracles.readings import require_same_reading
 from porism.prover.oracles.reductions import Reduction
-from porism.prover.terms.core import CONNECTIVES, INFINITY, ONE, RELATIONS, Sort, Term, call
-from porism.prover.terms.definitions import unfolded
-from porism.prover.terms.logic import NATURALS, REALS, all_of, conjuncts, eq, span, there_is
-from porism.prover.terms.problems import Order, Problem
-from porism.prover.terms.traversal import free_variables, fresh, substitute, subterms, unknowns
+from porism.prover.terms.core import INFINITY, ONE, Term, call
+from porism.prover.terms.logic import REALS, all_of, eq, span
+from porism.prover.terms.problems import Problem
+from porism.prover.terms.traversal import substitute, unknowns
 
 Family = tuple[tuple[Term, Term], ...]  # a value for each variable, in terms of one that grows
-
-_OPAQUE = ("apply", "at", "expect", "probability", "any", "sample_mean")
-
-
-def order_of(problem: Problem) -> Order:
-    if (order := problem.order) is None:
-        raise TypeError("the statement is no rate")
-    return order
-
-
-def near_the_limit(order: Order, beyond: Term) -> list[Term]:
-    """Each variable is at least `beyond`, or positive and at most its reciprocal."""
-    near = []
-    for x, point in order.limit.items():
-        small = [call("gt", x, 0), call("le", call("mul", beyond, x), 1)]
-        near += [call("ge", x, beyond)] if point is INFINITY else small
-    return near
 
 
 def with_constant(problem: Problem, constant: Term, beyond: Term | None = None) -> Reduction:
@@ -44,14 +27,14 @@ def with_constant(problem: Problem, constant: Term, beyond: Term | None = None) 
     bound = substitute(order.bound, {order.constant: constant})
     are_real = (call("member", x, REALS) for x in chosen if not x.is_number)
     conditions = {replace(problem, statement=is_real): "" for is_real in are_real}
-    premises = bound.args[:1] if bound.op == "implies" else ()
     if order.limit:
         names = " and ".join(map(str, order.limit))
-        conditions[approach(replace(problem, assumptions=problem.assumptions + premises))] = (
+        conditions[approach(problem, constant)] = (
             f"the hypotheses were not shown to let {names} approach the limit"
         )
     # A conflict with the threshold, or with a premise about the constant, is that choice's fault.
-    is_chosen = order.limit or (premises and order.constant in order.bound.args[0].free)
+    is_premised = order.bound.op == "implies" and order.constant in order.bound.args[0].free
+    is_chosen = order.limit or is_premised
     verdicts = ["proved", *["follows"] * bool(problem.laws), *["vacuous"] * (not is_chosen)]
     carries = {verdict: verdict for verdict in verdicts}
     return Reduction(
@@ -86,38 +69,3 @@ def along(problem: Problem, family: Family, start: int, which: int) -> Reduction
     f, g = order.comparisons[which]
     ratio = tends(call("abs", call("mul", f, call("pow", g, -1))), INFINITY)
     return Reduction(ratio, {"proved": "refuted"}, dict.fromkeys(conditions, ""), "rates")
-
-
-def approach(problem: Problem) -> Problem:
-    """That from any point the limit can be approached, with the constant's parameters held fixed.
-
-    Else the rate would say nothing. What is not arithmetic on numbers counts as one more variable,
-    and a hypothesis that is no relation between numbers is left out.
-    """
-    order = order_of(problem)
-    fixed = free_variables(*order.parameters)
-    fixed += free_variables(*(law for x, law in problem.law_of.items() if x in fixed))
-    facts = [f for f in conjuncts(*map(unfolded, problem.hypotheses)) if _is_about_numbers(f)]
-    names: dict[Term, Term] = {}
-    for term in subterms(*facts):
-        is_mixed = term.op != "ite" and any(arg.sort is not Sort.NUMBER for arg in term.args)
-        if term.sort is Sort.NUMBER and (term.op in _OPAQUE or term.bound or is_mixed):
-            names[term] = fresh(f"y{len(names)}", *facts)
-    facts = [substitute(fact, names) for fact in facts]
-    far = fresh("N", *facts, *order.limit)
-    moving = [x for x in order.limit if x not in fixed]
-    for x in moving:
-        linked = free_variables(*(fact for fact in facts if x in fact.free))
-        moving += (y for y in linked if y not in moving and y not in fixed)
-    claim = all_of(
-        *(fact for fact in facts if fact.free.intersection(moving)), *near_the_limit(order, far)
-    )
-    for x in reversed(moving):
-        claim = there_is(claim, x, REALS)
-    return Problem(claim, (call("member", far, NATURALS),), tuple(facts))
-
-
-def _is_about_numbers(formula: Term) -> bool:
-    if formula.op in CONNECTIVES:
-        return all(map(_is_about_numbers, formula.args))
-    return formula.op in (*RELATIONS, "member") and formula.args[0].sort is Sort.NUMBER

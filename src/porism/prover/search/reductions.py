@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import islice, product, zip_longest
 from typing import Any, NamedTuple
 
+from porism.prover.oracles.approach import near_the_limit, order_of
 from porism.prover.oracles.chance.problems import lowered
-from porism.prover.oracles.rates import Family, near_the_limit, order_of
+from porism.prover.oracles.rates import Family
 from porism.prover.terms.core import (
     HALF,
     INFINITY,
