@@ -18,7 +18,7 @@ from sympy.stats import Probability as P
 from sympy.stats.rv import RandomSymbol
 
 from porism import decide
-from porism.language import And, ForAll, Sum, Table
+from porism.language import And, Family, ForAll, Sum, Table
 from porism.probability import AnyOf, SampleMean
 from porism.prover.driver.engine import settle
 from porism.prover.syntax.problem import read_problem
@@ -27,6 +27,7 @@ a, k, m, n, p, s, t = sympy.symbols("a k m n p s t")
 X, Z, W = Normal("X", m, s), Normal("Z", 0, 1), Normal("W", 0, 1)
 B, K, R = Bernoulli("B", p), Binomial("K", n, p), Rademacher("R")
 Y, U = RandomSymbol("Y"), RandomSymbol("U")
+b = Family("b", size=2)
 
 TRUE = [
     (Eq(E(X**4), m**4 + 6 * m**2 * s**2 + 3 * s**4), []),
@@ -43,6 +44,7 @@ TRUE = [
     (Eq(P(Y > t) + P(Y <= t), 1), []),
     (P(Y > t + 1) <= P(Y >= t), []),
     (Variance(Y) >= 0, []),
+    (Eq(E(b(1) * Normal("V", b(2), 1) + b(R)), b(1) * b(2) + (b(1) + b(-1)) / 2), []),
     (Variance(Y / a + U) >= 0, [a > 0]),
     (Eq(E(FiniteRV("T", dict.fromkeys((0, 1, 2), 1 / 3))), 1), []),
 ]

@@ -10,7 +10,7 @@ from sympy.stats.rv import RandomSymbol
 
 from porism import decide
 from porism.checks.symbolic import UNJOINED, Symbolic
-from porism.language import ForAll, Indicator, Piecewise, relu
+from porism.language import Family, ForAll, Indicator, Piecewise, relu
 from porism.probability import (
     SampleMean,
     bernstein,
@@ -111,8 +111,8 @@ def test_jensen_averages_the_function_whose_convexity_it_asks_for(record):
 
 @pytest.mark.parametrize(
     ("function", "points"),
-    [(sympy.Function("f"), 3), (relu, 2)],
-    ids=["undefined", "written down"],
+    [(sympy.Function("f"), 3), (Family("f", size=sympy.Reals), 3), (relu, 2)],
+    ids=["undefined", "family", "written down"],
 )
 def test_midpoints_make_no_arbitrary_function_convex(function, points):
     convex = next(h for h in jensen(function, Y).hypotheses if isinstance(h, ForAll))

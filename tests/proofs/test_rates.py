@@ -63,6 +63,17 @@ def test_a_constant_may_use_only_what_the_statement_allows(record):
             symbolic.prove(**hint)
 
 
+@pytest.mark.parametrize("of_a_matrix", [True, False])
+def test_a_constant_may_be_made_of_a_matrix_or_a_family(record, of_a_matrix):
+    M, b = sympy.MatrixSymbol("M", d, d), Family("b", size=d)
+    allowed, size = (M, sympy.Trace(M) ** 2) if of_a_matrix else (b, b(1) ** 2)
+    symbolic, _ = record(Symbolic, rate(size / n, 1 / n, allowed), domains=SIZES)
+    assert symbolic.prove(constant=size)
+    symbolic, _ = record(Symbolic, rate(size / n, 1 / n, d), domains=SIZES)
+    with pytest.raises(ValueError, match="lets it depend on d"):
+        symbolic.prove(constant=size)
+
+
 def test_a_bad_constant_is_a_gap_and_no_refutation(record):
     symbolic, evidence = record(Symbolic, rate(5 / n, 1 / n), domains=SIZES)
     assert not symbolic.prove(constant=4)

@@ -1,10 +1,10 @@
-"""The laws of the random variables of `sympy.stats`, which is imported only once one exists."""
+"""The laws of the random variables of `sympy.stats`."""
 
-import sys
 from collections.abc import Sequence
 from typing import Any
 
 import sympy
+from sympy.stats import crv_types, frv, frv_types, rv
 
 from porism.prover.syntax.reading import decimal
 
@@ -13,8 +13,6 @@ MAX_DENOMINATOR = 10**6
 
 def law_of(x: Any) -> tuple[str, Sequence[Any]]:
     """The operator of the law, and its arguments."""
-    from sympy.stats import crv_types, frv, frv_types, rv
-
     law = getattr(x.pspace, "distribution", None)
     if law is None and type(x.pspace) is rv.PSpace:
         return "arbitrary", ()
@@ -52,8 +50,6 @@ def _adding_up(masses: list[Any], x: Any) -> list[Any]:
 
 def presupposed(*parts: Any) -> list[Any]:
     """What must hold for the laws and sample sizes in these to make sense. `decide` assumes it."""
-    if (rv := sys.modules.get("sympy.stats.rv")) is None:
-        return []
     everything = sympy.Tuple(*(part for part in parts if isinstance(part, sympy.Basic)))
     if not (variables := sorted(everything.atoms(rv.RandomSymbol), key=str)):
         return []

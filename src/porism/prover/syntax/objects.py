@@ -11,6 +11,7 @@ import sympy
 from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
 from sympy.matrices.expressions.matexpr import MatrixElement
+from sympy.stats.rv import is_random
 
 from porism.prover.syntax.from_sympy import Copier
 from porism.prover.syntax.reading import FUNCTION_NAMES, LIMITS, outermost_first, variable_in
@@ -160,6 +161,10 @@ class Family(Indexed):
 
     def _sympystr(self, printer: Any) -> str:
         return self.name
+
+
+# sympy would ask the family's free symbols, of which it is the only one, without end.
+is_random.register(Family)(lambda _: False)
 
 
 class Iterates(Family):

@@ -52,8 +52,10 @@ class Asymptotic(Boolean):  # type: ignore[misc]
 
     def require_constant(self, what: str, value: Any) -> Any:
         value = sympy.sympify(value, strict=True)
-        masked = value.xreplace({allowed: sympy.Dummy() for allowed in self.parameters})
+        numbers = [p for p in self.parameters if isinstance(p, sympy.Expr) and not p.is_Matrix]
+        masked = value.xreplace({allowed: sympy.Dummy() for allowed in numbers})
         varying = {x for x in symbols_in(masked) if not isinstance(x, sympy.Dummy)}
+        varying -= symbols_in(*(p for p in self.parameters if p not in numbers and p.is_symbol))
         varying |= masked.atoms(AppliedUndef) | (value.atoms(sympy.Dummy) - set(self.parameters))
         if varying:
             allowed = ", ".join(map(str, self.parameters)) or "nothing"
