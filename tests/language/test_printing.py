@@ -1,12 +1,16 @@
 """What a reader would misread is not printed."""
 
-from sympy import Naturals0, Range, Reals, Symbol, oo, symbols
+import pytest
+from sympy import MatrixSymbol, Naturals0, Range, Reals, Symbol, oo, symbols
 
 from porism.language import Definition, Family, ForAll, Sum, Table
 from porism.prover import typeset
+from porism.prover.syntax.problem import read_problem
+from porism.rates import BigO
 
 i, k, m, n, x = symbols("i k m n x")
 z = Family("z", size=n)
+A, B = MatrixSymbol("A", n, n), MatrixSymbol("B", n, n)
 total = Definition("S", z, Sum(z(i), (i, 1, n)))
 
 
@@ -44,3 +48,37 @@ def test_a_range_is_printed_from_its_first_integer():
         assert "lceil" in typeset(statement, domains={n: Naturals0})[0]
     assert "lceil" in typeset("k >= 0", domains={"k": "Range(x, 9)"})[1][0]
     assert "lceil" not in typeset(Sum(k, (k, i + 1, n), (i, m, n)) >= 0, domains={m: Naturals0})[0]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "ForAll(i >= 1, (i, 2^(-n), 5))",
+        "Integral(Sum(i, (i, x, 3)), (x, 0, 1)) > 0",
+        "And(ForAll(i >= x, (x, Reals), (i, x, 9)), Sum(x, (x, 1, 2)) > 0)",
+        "Or(Contains(x, Naturals), ForAll(i >= 1, (i, x, 9)))",
+        "MaxOver(i, (i, x, 9)) > 0",
+    ],
+)
+def test_a_first_index_is_whole_only_if_its_own_scope_says_so(statement):
+    assert "lceil" in typeset(statement, domains={"n": "Naturals"})[0]
+
+
+def test_a_range_in_plain_text_starts_at_an_integer():
+    domains = read_problem("k >= 0", {"k": "Range(x, 9)"}, []).domains
+    assert repr(domains[0]) == "k in {ceiling(x), ceiling(x) + 1, ..., 8}"
+
+
+def test_a_maximum_says_that_it_is_over_integers():
+    """Over 0 ≤ x ≤ 1 it would be 1/4."""
+    printed = typeset("MaxOver(x*(1 - x), (x, 0, 1)) = 0")[0]
+    assert printed.startswith(r"\max_{x \in \left\{0, 1\right\}}")
+
+
+def test_a_rate_at_zero_says_that_it_is_from_above():
+    rate = BigO(x - abs(x), x**2, limit={x: 0}, constant_depends_on=[])
+    assert r"x \to 0^{+}" in typeset(rate)[0]
+
+
+def test_the_entries_of_a_matrix_are_counted_from_one():
+    assert typeset(MatrixSymbol("C", 2, 2)[0, 1] > 0)[0] == "{{C}_{1,2}} > 0"

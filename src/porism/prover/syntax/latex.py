@@ -28,7 +28,7 @@ from porism.prover.terms.core import (
     split_coefficient,
 )
 from porism.prover.terms.definitions import Notion
-from porism.prover.terms.logic import REALS
+from porism.prover.terms.logic import REALS, span
 from porism.prover.terms.shapes import cells
 
 _BRACKETS = r"\left(%s\right)"
@@ -85,6 +85,10 @@ def tex(term: Term) -> str:
         return _set(term)
     if op in BINDERS and op != "recur":
         return _rate(*args) if op == "rate" else _binder(term)
+    if op == "entry":  # sympy counts from 0, and a reader from 1.
+        args = (args[0], *(place + 1 for place in args[1:]))
+    if op == "tends" and args[1] is ZERO:
+        template += "^{+}"
     if "%" in template:
         return notation.filled(template, args, tex, _BRACKETS)
     match op, args:
@@ -293,7 +297,7 @@ def _binder(term: Term) -> str:
         case "mean" | "chance":
             return rf"{sign}_{{{name} \sim {places[0]}}}\left[{tex(body)}\right]"
         case "count":
-            among = confined([x], call("range", *ends, 1))
+            among = confined([x], span(*ends))
             return rf"\#\left\{{{among} : {tex(body)}\right\}}"
     inner = tex(body)
     inner = _brackets(body) if body.op in ("add", "madd") or inner.startswith("-") else inner
@@ -308,7 +312,7 @@ def _binder(term: Term) -> str:
             inner = _brackets(body) if body.op == "mul" else inner
             return _at(rf"\frac{{\partial}}{{\partial {name}}} {inner}", x, ends[0])
         case "maxover" | "minover":
-            return rf"{sign}_{{{places[0]} \leq {name} \leq {places[1]}}} {inner}"
+            return f"{sign}_{{{confined([x], span(*ends))}}} {inner}"
     return rf"{sign}_{{{name}={places[0]}}}^{{{places[1]}}} {inner}"
 
 

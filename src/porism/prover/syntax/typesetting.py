@@ -19,7 +19,8 @@ _LEAST = {INTEGERS: -inf, NATURALS0: 0, NATURALS: 1}
 _WHOLE = {*_LEAST, *(Term("set", name=name) for name in ("Even", "Odd", "Primes"))}
 _INTEGRAL = ("floor", "ceiling", "count", "indicator", "oo")
 _DECLARING = ("member", "parameter", "mean", "chance", *terms.QUANTIFIERS)
-_FIRST = {"range": 0, "sum": 2, "msum": 2, "product": 2, "count": 2}  # where an index starts
+_INDEXED = ("sum", "msum", "product", "count", "maxover", "minover")
+_FIRST = {"range": 0} | dict.fromkeys(_INDEXED, 2)  # where an index starts
 
 
 def typeset_problem(problem: Problem) -> tuple[str, tuple[str, ...]]:
@@ -93,9 +94,8 @@ def _tidied(term: Term, members: Sequence[Term]) -> Term:
     nodes = subterms(term, *members, inside=True)
     pairs = [node.args[-2:] for node in nodes if node.op in _DECLARING]
     sized = {x for x, over in pairs if over.sort is Sort.LAW or has_sizes(over)}
-    whole = {x for x, over in pairs if over.op == "range" or over in _WHOLE}
-    whole.update(x for node in nodes if node.op in _FIRST for x in node.bound)
-    reals = {x for x, _ in pairs if x.op == "var"} - whole
+    whole = {member.args[0] for member in members if _is_whole(member.args[1])}
+    reals = {member.args[0] for member in members} - whole
 
     def rule(node: Term) -> Term:
         args = list(node.args)
@@ -103,12 +103,25 @@ def _tidied(term: Term, members: Sequence[Term]) -> Term:
             args = list(map(_added_up, args))
         if node.op == "apply" and node.family in sized:  # It gets subscripts.
             return call("at", node.family, *args)
-        if node.op in _FIRST and _may_be_fractional(first := args[_FIRST[node.op]], reals):
-            # {a, a + 1, …} would not say that the range has the integers from a on.
-            args[_FIRST[node.op]] = call("ceiling", first)
         return node.with_args(args)
 
-    return transform(term, rule)
+    return _with_ceilings(transform(term, rule), reals)
+
+
+def _with_ceilings(term: Term, reals: set[Term]) -> Term:
+    """{a, a + 1, …} would not say that the range has the integers from a on."""
+    if term.op == "definition" or term.ops.isdisjoint(_FIRST):
+        return term
+    counts = term.op in _INDEXED or _is_whole(term.args[-1])
+    inner = reals.difference(term.bound) if counts else reals.union(term.bound)
+    args = [_with_ceilings(arg, reals if at else inner) for at, arg in enumerate(term.args)]
+    if term.op in _FIRST and _may_be_fractional(first := args[_FIRST[term.op]], reals):
+        args[_FIRST[term.op]] = call("ceiling", first)
+    return term.with_args(args)
+
+
+def _is_whole(domain: Term) -> bool:
+    return domain.op == "range" or domain in _WHOLE
 
 
 def _added_up(index: Term) -> Term:
@@ -119,7 +132,7 @@ def _added_up(index: Term) -> Term:
 
 def _may_be_fractional(term: Term, reals: set[Term]) -> bool:
     if term.op in ("add", "mul", "pow", "abs", "max", "min"):
-        divides = term.op == "pow" and term.args[1].value < 0
+        divides = term.op == "pow" and not (term.args[1].is_number and term.args[1].value >= 0)
         return divides or any(_may_be_fractional(arg, reals) for arg in term.args)
     if term.op == "ite":
         return any(_may_be_fractional(arg, reals) for arg in term.args[1:])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from porism.prover.terms.core import HALF, MINUS_ONE, ONE, Term, add, operands, variable
+from porism.prover.terms.core import HALF, MINUS_ONE, ONE, Term, add, call, operands, variable
 from porism.prover.terms.shapes import cells
 
 _SUMS = {"add", "madd", "ite", "sum", "msum", "product", "maxover", "minover", "integral", "limit"}
@@ -113,6 +113,7 @@ def special(term: Term) -> str:
         case "finite", parts:
             return f"{{{_listed(*parts)}}}"
         case "range", (first, last, step):
+            first = first if first.is_whole else call("ceiling", first)
             return f"{{{first}, {first + step}, ..., {last}}}"
         case "interval", (low, high):
             return f"{term.name[0]}{low}, {high}{term.name[1]}"
