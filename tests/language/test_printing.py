@@ -1,9 +1,11 @@
 """What a reader would misread is not printed."""
 
-import pytest
-from sympy import MatrixSymbol, Naturals0, Range, Reals, Symbol, oo, symbols
+import re
 
-from porism.language import Definition, Family, ForAll, Sum, Table
+import pytest
+from sympy import MatrixSymbol, Naturals0, Range, Reals, Symbol, Transpose, oo, symbols
+
+from porism.language import And, Definition, Eq, Family, ForAll, Or, Sum, Table
 from porism.prover import typeset
 from porism.prover.syntax.problem import read_problem
 from porism.rates import BigO
@@ -82,3 +84,43 @@ def test_a_rate_at_zero_says_that_it_is_from_above():
 
 def test_the_entries_of_a_matrix_are_counted_from_one():
     assert typeset(MatrixSymbol("C", 2, 2)[0, 1] > 0)[0] == "{{C}_{1,2}} > 0"
+
+
+def bare(statement):
+    """With the brackets that a reader sees, and no others."""
+    printed = typeset(statement)[0].replace(r"\left", "").replace(r"\right", "")
+    return re.sub(r"[{} ]", "", printed)
+
+
+@pytest.mark.parametrize(
+    ("template", "used", "printed"),
+    [
+        ("#1 + #2", lambda f: m - f(x, k), "m-(x+k)"),
+        ("{#1 - #2}", lambda f: 2 * f(x, k), "2(x-k)"),
+        ("#1 / #2", lambda f: m * f(x, k), "m(x/k)"),
+        ("{#1}^{#2}", lambda f: f(x + 1, k + 1), "(x+1)^k+1"),
+        (r"(#1\,#2)", lambda f: f(x + 1, k), r"((x+1)\,k)"),
+        (r"\frac{#1}{#2}", lambda f: f(x, k) ** 2, r"(\fracxk)^2"),
+        ("u_{#1} v_{#2}", lambda f: f(x, k) ** 2, "(u_xv_k)^2"),
+        (r"\|#1 - #2\|", lambda f: 2 * f(x, k), r"2\|x-k\|"),
+        ("F_{#1}(#2)", lambda f: f(x + 1, k + 1) ** 2, "F_x+1(k+1)^2"),
+    ],
+)
+def test_a_template_holds_together(template, used, printed):
+    assert bare(used(Definition("f", (x, k), x + k, latex=template)) > 0) == f"{printed}>0"
+
+
+def test_a_template_of_matrices_or_relations_holds_together():
+    gram = Definition("gram", A, A.T * A, latex=r"#1^\top #1")
+    assert bare(Eq(gram(A + B), A)) == r"(A+B)^\top(A+B)=A"
+    assert bare(Eq(Transpose(gram(A)), A)) == r"(A^\topA)^\top=A"
+    outside = Definition("outside", x, Or(x < 0, x > 1), latex=r"#1 < 0 \vee #1 > 1")
+    assert bare(And(outside(x), x > 0)).startswith(r"(x<0\veex>1)")
+
+
+def test_a_number_beside_a_matrix_holds_together():
+    shapes = {"A": "Matrix(n, n)", "u": "Vector(n)"}
+    printed = typeset("2*Product(i, (i, 1, 3))*A = 2*zeros(n, n)", domains=shapes)[0]
+    assert printed == r"\left(2 \prod_{i=1}^{3} i\right) A = 2 \left(0\right)"
+    text = "(u.T*u)**2 > 1/(u.T*u)"
+    assert repr(read_problem(text, shapes, []).statement) == text

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import sympy
 
+from porism.prover.syntax import outlines
 from porism.prover.terms import notation
 from porism.prover.terms.core import (
     BINDERS,
@@ -90,7 +91,7 @@ def tex(term: Term) -> str:
     if op == "tends" and args[1] is ZERO:
         template += "^{+}"
     if "%" in template:
-        return notation.filled(template, args, tex, _BRACKETS)
+        return notation.filled(template, args, _operand)
     match op, args:
         case "add" | "madd", parts:
             first, *rest = with_positive_lead(parts)
@@ -116,7 +117,8 @@ def tex(term: Term) -> str:
         case "at", (indexed, *indices):
             name = tex(indexed)
             is_scripted = re.search(r"[_^]", name) and not name.endswith(r"\right)")
-            name = rf"\left({name}\right)" if is_scripted else name
+            is_spread = indexed.op == "use" and not outlines.is_one_symbol(name)
+            name = _BRACKETS % name if is_scripted or is_spread else name
             return f"{name}_{{{','.join(map(tex, indices))}}}"
         case "use", (definition, *arguments):
             return _use(Notion.of(definition), arguments)
@@ -135,11 +137,11 @@ def tex(term: Term) -> str:
             return rf"\mathcal{{N}}\left({_listed([mean, variance])}\right)"
         case "discrete", _:
             outcomes = ", ".join("%s: %s" for _ in args[::2])
-            return notation.filled(rf"\left\{{{outcomes}\right\}}", args, tex)
+            return notation.filled(rf"\left\{{{outcomes}\right\}}", args, _operand)
         case "order", (f, g):
             return f"{tex(f)} = {_symbol(term.name)}{_brackets(g)}"
         case "mmul" | "scale" | "scalar", _:
-            return notation.filled(*notation.matrix_factors(term, " "), tex, _BRACKETS)
+            return notation.filled(*notation.matrix_factors(term, " "), _operand)
         case "explicit" | "above" | "beside", _:
             rows = r" \\ ".join(" & ".join(map(tex, row)) for row in cells(term))
             return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
@@ -194,13 +196,20 @@ def _joined(whole: Term, part: Term) -> str:
 def _tight(term: Term) -> str:
     """The term as the base of a power or a factorial."""
     text = tex(term)
-    if term.op in ("var", "at", "use"):
+    if term.operator.is_variable or term.op in ("at", "use"):
         # A template may spell a use as anything, so only a name or a call goes without brackets.
-        outside = re.sub(r"\\left\(.*\\right\)|_\{.*\}", "", text)
-        return text if re.fullmatch(r"[\w\\{}']+", outside) else _brackets(term)
-    closed = ("pi", "abs", "binomial", "apply", "norm", "frobenius", "inner")
+        return text if outlines.is_base(text) else _brackets(term)
+    closed = ("pi", "abs", "binomial", "apply", "norm", "frobenius", "inner", "table", "iterate")
     is_closed = term.op in closed or (term.is_whole and term.value >= 0)
     return text if is_closed else _brackets(term)
+
+
+def _operand(term: Term, place: str) -> str:
+    """In a place of `notation.filled`."""
+    if place == "b" and term.op == "use":
+        return _tight(term)
+    runs_on = place == "f" and (term.op == "zeros" or operands("mul", term)[-1].op in _RUNS_ON)
+    return _brackets(term) if runs_on or term.op in notation.LOOSER[place] else tex(term)
 
 
 def _use(notion: Notion, arguments: list[Term]) -> str:
@@ -214,6 +223,8 @@ def _use(notion: Notion, arguments: list[Term]) -> str:
         text = re.sub(r"#(\d)", lambda place: _placed(explicit[int(place[1]) - 1][1], place), text)
     elif explicit:
         text += rf"\left({_listed(value for _, value in explicit)}\right)"
+    if outlines.is_loose(notion.latex, is_relation=notion.body.sort is Sort.TRUTH):
+        text = _BRACKETS % text
     changed = [rf"{tex(x)} \mapsto {tex(value)}" for x, value in hidden if x is not value]
     return rf"\left. {text} \right|_{{{', '.join(changed)}}}" if changed else text
 
@@ -221,10 +232,10 @@ def _use(notion: Notion, arguments: list[Term]) -> str:
 def _placed(argument: Term, place: re.Match[str]) -> str:
     """An argument in a template gets brackets, unless it stands between delimiters."""
     before, after = place.string[: place.start()], place.string[place.end() :]
-    is_opened = re.search(r"([({\[,;|]|\\langle|\\,)\s*$", before)
-    is_delimited = is_opened and re.match(r"\s*([)}\],;|]|\\right|\\rangle|\\,|\\\|)", after)
-    is_plain = is_delimited or argument.sort is not Sort.NUMBER
-    return tex(argument) if is_plain else f"{{{_tight(argument)}}}"
+    if outlines.encloses(before, after):
+        return tex(argument)
+    is_family = argument.sort is Sort.FAMILY and outlines.is_one_symbol(tex(argument))
+    return tex(argument) if is_family else f"{{{_tight(argument)}}}"
 
 
 def _is_reciprocal(term: Term) -> bool:

@@ -9,20 +9,17 @@ from porism.prover.terms.shapes import cells
 _SUMS = {"add", "madd", "ite", "sum", "msum", "product", "maxover", "minover", "integral", "limit"}
 _PRODUCTS = {"mmul", "scale", "scalar", "kron", "hadamard"}
 _POWERS = {"transpose", "adjoint", "inverse", "root", "mpow"}
-_LOOSER = {"s": set(), "f": _SUMS | _PRODUCTS, "b": _SUMS | _PRODUCTS | _POWERS}
+LOOSER = {"s": set(), "f": _SUMS | _PRODUCTS, "b": _SUMS | _PRODUCTS | _POWERS}
 
 
-def filled(
-    pattern: str, args: Iterable[Term], show: Callable[[Term], str] = repr, brackets: str = "(%s)"
-) -> str:
+def _operand(term: Term, place: str) -> str:
+    return f"({term})" if term.op in LOOSER[place] else repr(term)
+
+
+def filled(pattern: str, args: Iterable[Term], show: Callable[[Term, str], str] = _operand) -> str:
     """%s is an argument. %f, a factor, and %b, a base, get brackets if they need them."""
     rest = iter(args)
-
-    def place(mark: re.Match[str]) -> str:
-        arg = next(rest)
-        return brackets % show(arg) if arg.op in _LOOSER[mark[1]] else show(arg)
-
-    return re.sub("%([sfb])", place, pattern)
+    return re.sub("%([sfb])", lambda mark: show(next(rest), mark[1]), pattern)
 
 
 def template(pattern: str) -> Callable[[Term], str]:
@@ -45,7 +42,8 @@ def _listed(*terms: Term) -> str:
 
 
 def grouped(term: Term) -> str:
-    compound = term.op in ("add", "mul", "ite") or (term.op == "pow" and term.args[1] is not HALF)
+    compound = term.op in ("add", "mul", "ite", "scalar", "algebraic")
+    compound |= term.op == "pow" and term.args[1] is not HALF
     signed = term.is_number and (term.value < 0 or not term.is_whole)
     return f"({term})" if compound or signed else repr(term)
 
