@@ -3,7 +3,18 @@
 import re
 
 import pytest
-from sympy import MatrixSymbol, Naturals0, Range, Reals, Symbol, Transpose, oo, symbols
+from sympy import (
+    KroneckerDelta,
+    MatrixSymbol,
+    Naturals0,
+    Range,
+    Reals,
+    Symbol,
+    Transpose,
+    oo,
+    pi,
+    symbols,
+)
 
 from porism.language import And, Definition, Eq, Family, ForAll, Or, Sum, Table
 from porism.prover import typeset
@@ -124,3 +135,43 @@ def test_a_number_beside_a_matrix_holds_together():
     assert printed == r"\left(2 \prod_{i=1}^{3} i\right) A = 2 \left(0\right)"
     text = "(u.T*u)**2 > 1/(u.T*u)"
     assert repr(read_problem(text, shapes, []).statement) == text
+
+
+@pytest.mark.parametrize(
+    ("statement", "printed"),
+    [
+        (Symbol("x1") > Symbol("x_1"), r"\mathtt{x1} > \mathtt{x\_1}"),
+        (Symbol("λ") > Symbol("lambda"), r"\mathtt{[3bb]} > \mathtt{lambda}"),
+        (Symbol("pi") > pi, r"\mathtt{pi} > \pi"),
+        (Symbol("km") > 2 * k * m, r"\mathtt{km} > 2 k m"),
+        (Symbol("xabs") > abs(x), r"\mathtt{xabs} > \left|{x}\right|"),
+        (Symbol("z_1") > z(k), r"\mathtt{z\_1} > z_{k}"),
+        (Definition("m", (), x)() > m, r"m > \mathtt{m}"),
+        (
+            Family("delta", (n, n))(k, m) > KroneckerDelta(i, k),
+            r"\mathtt{delta}_{k,m} > \delta_{i, k}",
+        ),
+        (Symbol("x_1") > Symbol("pi") * x, r"x_{1} > \pi x"),
+    ],
+)
+def test_a_variable_that_would_pass_for_something_else_is_printed_as_typed(statement, printed):
+    assert typeset(statement)[0] == printed
+
+
+def test_a_variable_is_spelt_alike_wherever_it_stands():
+    one, other = symbols("x1 x_1")
+    conclusion, hypotheses = typeset(ForAll(one > 0, (one, Reals)), assume=[other > 1])
+    assert conclusion.count(r"\mathtt{x1}") == 2
+    assert hypotheses == (r"\mathtt{x\_1} \in \mathbb{R}", r"\mathtt{x\_1} > 1")
+
+
+def test_two_definitions_are_not_printed_alike():
+    more, less = (
+        Definition(name, x, x + c, latex="L(#1)") for name, c in (("more", 1), ("less", 0))
+    )
+    with pytest.raises(ValueError, match="printed alike"):
+        typeset(more(x) > less(x))
+
+
+def test_an_index_is_not_its_own_limit():
+    assert r"\sum_{i'=1}^{i} i'" in typeset("Sum(Sum(i, (i, 1, i)), (i, 1, n)) > 0")[0]

@@ -212,12 +212,16 @@ def _operand(term: Term, place: str) -> str:
     return _brackets(term) if runs_on or term.op in notation.LOOSER[place] else tex(term)
 
 
+def template_of(notion: Notion) -> str:
+    is_letter = re.fullmatch(r"\\[A-Za-z]+(_.*)?|.(_.*)?", _symbol(notion.name))
+    return notion.latex or (_symbol(notion.name) if is_letter else _word(notion.name))
+
+
 def _use(notion: Notion, arguments: list[Term]) -> str:
     """A parameter that is not shown is named, with its value, unless it stands for itself."""
     pairs = list(zip(notion.parameters, arguments, strict=True))
     hidden, explicit = pairs[: notion.implicit], pairs[notion.implicit :]
-    is_letter = re.fullmatch(r"\\[A-Za-z]+(_.*)?|.(_.*)?", _symbol(notion.name))
-    text = notion.latex or (_symbol(notion.name) if is_letter else _word(notion.name))
+    text = template_of(notion)
     if "#" in text:
         hidden += [pair for at, pair in enumerate(explicit, start=1) if f"#{at}" not in text]
         text = re.sub(r"#(\d)", lambda place: _placed(explicit[int(place[1]) - 1][1], place), text)

@@ -18,9 +18,14 @@ _FUNCTIONS = ("exp", "log", "ln", "sqrt", "sin", "cos", "tan")
 
 def _letter(name: str) -> str:
     """The same for λ and lambda, for the micro sign and μ, and for x1 and x_1."""
-    folded = (c if ord(c) > 0xFFFF else unicodedata.normalize("NFKC", c) for c in name)
+    return re.sub(r"_(?=\d)|^var(?=epsilon|phi|theta)", "", look(name))
+
+
+def look(text: str) -> str:
+    """The same for two names, or two pieces of LaTeX, that a reader could not tell apart."""
+    folded = (c if ord(c) > 0xFFFF else unicodedata.normalize("NFKC", c) for c in text)
     spelt = "".join(GREEK.get(c, c) for c in "".join(folded).translate(_LATIN))
-    return re.sub(r"[\\{}]|_(?=\{?\d)|^\\?var(?=epsilon|phi|theta)", "", spelt)
+    return re.sub(r"[\\{} ]", "", spelt)
 
 
 def spellings_in(text: str) -> set[str]:
@@ -82,7 +87,7 @@ def require_plain_names(parts: Sequence[Term], declared: Collection[str]) -> Non
                     f"{x} does not vary with {index}; write entries as {head}({index})"
                 )
         beside_pi = set(x.name) if "π" in x.name and len(x.name) == 2 else set()
-        if factors := _factors(x.name, (names | beside_pi) - {x.name}):
+        if factors := factors_of(x.name, (names | beside_pi) - {x.name}):
             raise ValueError(
                 f"is {x} the product {'*'.join(factors)}? Write that, or give {x} a domain"
             )
@@ -96,7 +101,7 @@ def _pair(subscript: str) -> str:
     return subscript if len(subscript) == 2 else ""
 
 
-def _factors(name: str, others: Collection[str]) -> list[str]:
+def factors_of(name: str, others: Collection[str]) -> list[str]:
     """Other names that spell this one, if there are such."""
     spelt: dict[int, list[str]] = {0: []}
     for start in range(len(name)):

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 from math import inf
 from typing import Any
 
 from porism.prover.syntax.from_sympy import Copier
 from porism.prover.syntax.latex import confined, has_sizes, tex
+from porism.prover.syntax.lookalikes import told_apart
 from porism.prover.syntax.shaping import with_shapes
 from porism.prover.terms import core as terms
 from porism.prover.terms.core import Sort, Term, call
@@ -25,22 +27,23 @@ _FIRST = {"range": 0} | dict.fromkeys(_INDEXED, 2)  # where an index starts
 
 def typeset_problem(problem: Problem) -> tuple[str, tuple[str, ...]]:
     """The conclusion, and the hypotheses: laws, domains and then assumptions."""
-    groups: dict[Term, list[Term]] = {}
     declared = {member.args[0] for member in problem.domains}
-    for member in _narrowest(problem.domains):
-        groups.setdefault(_tidied(member.args[1], problem.domains), []).append(member.args[0])
+    members = _narrowest(problem.domains)
     given = unknowns(problem.statement, *problem.hypotheses)
     for f in (x for x in given if x.op == "family" and x not in declared):
-        groups.setdefault(Term("families", [REALS] * (terms.arity(f) + 1)), []).append(f)
-    domains = (confined(variables, domain) for domain, variables in groups.items())
+        members.append(call("member", f, Term("families", [REALS] * (terms.arity(f) + 1))))
     try:
-        statement, *assumptions = (
-            _latex(_apart_from(given, formula), problem.domains)
-            for formula in (problem.statement, *problem.assumptions)
-        )
+        formulas = [_apart_from(given, f) for f in (problem.statement, *problem.assumptions)]
+        parts = (*formulas, *members, *problem.laws)
+        shown = iter(told_apart([_tidied(part, problem.domains) for part in parts]))
+        statement, *assumptions = map(tex, islice(shown, len(formulas)))
     except RecursionError:
         raise ValueError("the statement is nested too deeply") from None
-    return statement, (*_laws(problem.laws), *domains, *assumptions)
+    groups: dict[Term, list[Term]] = {}
+    for member in islice(shown, len(members)):
+        groups.setdefault(member.args[1], []).append(member.args[0])
+    domains = (confined(variables, domain) for domain, variables in groups.items())
+    return statement, (*_laws(list(shown)), *domains, *assumptions)
 
 
 def _laws(laws: Sequence[Term]) -> list[str]:
@@ -57,7 +60,7 @@ def _laws(laws: Sequence[Term]) -> list[str]:
 def typeset_object(node: Any) -> str:
     """Any part of a statement, as the whole statement would show it."""
     copier = Copier(reducible=True)
-    return _latex(with_shapes(copier.read(node), copier.members), copier.members)
+    return _latex(copier.members, with_shapes(copier.read(node), copier.members))[0]
 
 
 @lru_cache(maxsize=1000)
@@ -73,7 +76,7 @@ def typeset_definition(notion: Notion) -> str:
             indices.append(right.args[1])
             right = right.args[0]
         left = call("at", left, *indices) if indices else left
-        return rf"{_latex(left, declared)} \;{sign}\; {_latex(right, declared)}"
+        return rf" \;{sign}\; ".join(_latex(declared, left, right))
 
     if body.op != "recur":
         return line(head, body)
@@ -83,8 +86,8 @@ def typeset_definition(notion: Notion) -> str:
     return rf"{start}, \qquad {later}"
 
 
-def _latex(term: Term, members: Sequence[Term]) -> str:
-    return tex(_tidied(term, members))
+def _latex(members: Sequence[Term], *parts: Term) -> list[str]:
+    return list(map(tex, told_apart([_tidied(part, members) for part in parts])))
 
 
 def _tidied(term: Term, members: Sequence[Term]) -> Term:
@@ -140,15 +143,17 @@ def _may_be_fractional(term: Term, reals: set[Term]) -> bool:
 
 
 def _apart_from(given: Sequence[Term], term: Term) -> Term:
-    """With a prime on each bound variable that has the name of a given one."""
+    """With a prime on each bound variable that has the name of a given one, or of its limit."""
     names = {x.name for x in given}
 
     def rule(node: Term) -> Term:
         is_slope = node.op == "derivative" or (node.op == "table" and node.args[1].op == "matrix")
-        if len(node.bound) != 1 or node.bound[0].name not in names or is_slope:
+        if len(node.bound) != 1 or is_slope:
             return node
         body, x, *outside = node.args
-        renamed = fresh(x, body, *given)
+        if x.name not in names and not any(x in part.free for part in outside):
+            return node
+        renamed = fresh(x, body, *given, *outside)
         return node.with_args((substitute(body, {x: renamed}), renamed, *outside))
 
     return transform(term, rule)
