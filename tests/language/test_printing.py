@@ -175,3 +175,7 @@ def test_two_definitions_are_not_printed_alike():
 
 def test_an_index_is_not_its_own_limit():
     assert r"\sum_{i'=1}^{i} i'" in typeset("Sum(Sum(i, (i, 1, i)), (i, 1, n)) > 0")[0]
+
+
+def test_a_name_that_is_a_formula_holds_together():
+    assert bare(x - Symbol("b - a") > 0) == "x-(b-a)>0"

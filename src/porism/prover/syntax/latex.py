@@ -173,7 +173,8 @@ def _is_function(indexed: Term) -> bool:
 @lru_cache(maxsize=2000)
 def _symbol(name: str) -> str:
     stem = name.rstrip("'")
-    return str(sympy.latex(sympy.Symbol(stem))) + name[len(stem) :]
+    text = str(sympy.latex(sympy.Symbol(stem))) + name[len(stem) :]
+    return _BRACKETS % text if outlines.is_loose(text, is_relation=False) else text
 
 
 def _word(name: str) -> str:
