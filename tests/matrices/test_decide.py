@@ -188,6 +188,12 @@ def test_bad_input_is_named(statement, message):
         decide(statement, domains=SQUARE | {"X": "Matrix(n, d)"})
 
 
+@pytest.mark.parametrize("given", ["convex(f, Interval(0, 1))", "smooth(f, 2, 3)"])
+def test_a_class_takes_no_set_that_it_would_ignore(given):
+    with pytest.raises(ValueError, match="speaks of the whole space"):
+        decide("f(x) >= 0", domains={"f": "Function(Vector(d))", "x": "Vector(d)"}, assume=[given])
+
+
 def test_helpers_refuse_what_is_not_a_matrix():
     with pytest.raises(TypeError, match="norm takes sympy matrices"):
         norm(lam)

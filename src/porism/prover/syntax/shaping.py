@@ -159,6 +159,8 @@ def _of_function(term: Term, spaces: Mapping[Term, Term]) -> Term:
         raise ValueError(f'declare {f} as in domains={{"{f}": "Function(Vector(d))"}}')
     if term.op in CLASSES:
         count = len(term.operator.takes) - 2
+        if rest[count:] not in ([], [spaces[f]]):
+            raise ValueError(f"{term.op} speaks of the whole space, and not of {rest[count]}")
         return term.with_args((f, *map(_number, rest[:count]), spaces[f]))
     point = zeros_like(spaces[f]) if rest == [ZERO] else _matrix(rest[0])
     if len(rest) > 1 or space(point) is not spaces[f]:
