@@ -136,6 +136,27 @@ def test_naming_an_expectation_says_nothing_of_a_number_or_a_known_law():
     assert granted(problem(Sum(E(sqrt(Y + k)), (k, 1, 2)) > k)) == []
 
 
+def test_an_inner_average_says_nothing_of_each_value():
+    assert granted(problem(E(Y * sqrt(E(Y))) > 0)) == [term(sympy.Le(0, E(Y)))]
+    assert granted(problem(P(1 / (SampleMean(Y, 2) - Y) > 0) > 0)) == []
+    assert granted(problem(E(sqrt(SampleMean(Y, 2))) > 0)) == [term(sympy.Le(0, Y))]
+
+
+def test_a_premise_needs_the_values_around_an_inner_average():
+    lemma = assumed(problem(E(sympy.log(1 + Y - E(Y))) ** 2 >= 0), "proved")
+    with pytest.raises(ValueError, match="only if 0 <"):
+        Joiner([], 5).using(problem(E(Y) > 0), [Use(lemma)])
+
+
+def test_a_value_does_not_make_a_steep_expectation_exist():
+    lemma = assumed(problem(E(exp(s * Z**2 + Y**2)) ** 2 >= 0), "proved")
+    claim, use = problem(x + 1 > x * E(Y) ** 2, 0 <= x, x <= 0), Use(lemma, ((term(s), term(x)),))
+    assert Joiner([], 5).instance(problem(E(exp(x * Z**2 + Y**2)) ** 2 >= 0), use)
+    assert Joiner([], 5).using(claim, [use])
+    with pytest.raises(ValueError, match="cannot be used"):
+        Joiner([], 5).using(problem(E(Y) > 0, x >= 1), [use])
+
+
 def test_a_premise_needs_the_same_parameters_of_a_law():
     lemma = assumed(problem(E(Normal("X", s, 1)) <= s), "proved")
     with pytest.raises(ValueError, match="not shown that 0 = 1"):

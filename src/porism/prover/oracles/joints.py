@@ -7,7 +7,7 @@ from the check that proposes a joint: domains, sizes, laws and readings are all 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from porism.prover.oracles.chance.problems import presupposed, with_existence
+from porism.prover.oracles.chance.problems import of_one_draw, presupposed, with_existence
 from porism.prover.oracles.readings import (
     READ_OTHERWISE,
     has_two_readings,
@@ -127,7 +127,8 @@ def granted(problem: Problem) -> list[Term]:
     """It is a printed hypothesis that an unknown law gives each expectation a value."""
     named = (f for f in (problem.statement, *problem.assumptions) if f.ops.isdisjoint(BINDERS))
     known = {x for x, law in problem.law_of.items() if law.op != "arbitrary"}
-    return [need for need in existence(problem, named) if need.free.isdisjoint(known)]
+    needs = existence(problem, of_one_draw(problem, all_of(*named)))
+    return [need for need in needs if need.free.isdisjoint(known)]
 
 
 def _with_laws_of(problem: Problem, lemma: Problem, values: Values) -> Problem:

@@ -21,9 +21,17 @@ from porism.prover.terms.logic import (
     integer,
     le,
     lt,
+    ne,
 )
 from porism.prover.terms.problems import MAX_SIZE, Problem, values_in
-from porism.prover.terms.traversal import free_variables, substitute, subterms, transform
+from porism.prover.terms.traversal import (
+    free_variables,
+    fresh,
+    ordered,
+    substitute,
+    subterms,
+    transform,
+)
 
 NO_LAW = "the statement follows, but no law that meets the hypotheses was found"
 _MEASURES = ("expect", "probability", "any")
@@ -60,9 +68,8 @@ def on_a_law(problem: Problem, samples: int) -> Reduction:
 
 def with_existence(problem: Problem) -> Problem:
     """With the printed hypothesis that an unknown law gives each expectation a value."""
-    unknown, unbounded = _of_law(problem, "arbitrary"), _of_law(problem, "gaussian")
-    steep = (m for m in _measures(problem.statement) if m.free & unknown and _grows(m, unbounded))
-    doubtful = dict.fromkeys([*_partial(problem, problem.statement), *steep])
+    statement = problem.statement
+    doubtful = dict.fromkeys([*_partial(problem, statement), *_steep(problem, statement)])
     return replace(problem, assumptions=(*problem.assumptions, *map(exists, doubtful)))
 
 
@@ -70,9 +77,21 @@ def presupposed(problem: Problem, formulas: Iterable[Term]) -> list[Term]:
     """What these formulas take for granted of laws and samples, and the problem does not."""
     own, whole = _measures(problem.statement), all_of(*formulas)
     values = [_needs(m) for m in _partial(problem, whole) if m not in own]
+    named = _measures(all_of(problem.statement, *problem.assumptions))
+    values += (_converges(problem, m) for m in _steep(problem, whole) if m not in named)
     known = _counts(problem.statement, *problem.assumptions)
     counts = (n for n in _counts(whole) if n not in known and not (n.is_whole and n.value > 0))
     return [*values, *(call("member", n, NATURALS) for n in counts)]
+
+
+def of_one_draw(problem: Problem, formula: Term) -> list[Term]:
+    """Its averages that need no less than of one draw. 1/(mean(Y) − Y) needs less than Y ≠ Y."""
+
+    def is_mixed(measure: Term) -> bool:
+        values = values_in(measure.args[0], problem.law_of)
+        return len(values) > 1 and any(value.op == "sample_mean" for value in values)
+
+    return [m for m in _measures(formula) if not any(map(is_mixed, _measures(m)))]
 
 
 def new_moments(problem: Problem, term: Term) -> list[Term]:
@@ -99,6 +118,21 @@ def _of_law(problem: Problem, kind: str) -> set[Term]:
 def _grows(measure: Term, unbounded: set[Term]) -> bool:
     """Whether what is averaged may grow too fast in these variables to have a mean."""
     return measure.op == "expect" and not is_tame(_averaged(measure), unbounded)
+
+
+def _steep(problem: Problem, formula: Term) -> list[Term]:
+    """The expectations that no unknown law may let exist, as none does E exp(Z² + Y)."""
+    unknown, unbounded = _of_law(problem, "arbitrary"), _of_law(problem, "gaussian")
+    return [m for m in _measures(formula) if m.free & unknown and _grows(m, unbounded)]
+
+
+def _converges(problem: Problem, measure: Term) -> Term:
+    """That it exists over the known laws, whatever values the other variables take."""
+    unknown = ordered(measure.free & _of_law(problem, "arbitrary"))
+    values = {x: fresh(f"a value of {x.name}", measure, *problem.hypotheses) for x in unknown}
+    inner = {m: m for m in _measures(measure.args[0])}
+    there = exists(substitute(measure, values | inner))
+    return any_of(*(ne(x, value) for x, value in values.items()), there)
 
 
 def _with_copies_alike(term: Term) -> Term:
@@ -133,7 +167,18 @@ def _measures(formula: Term) -> list[Term]:
 def _needs(measure: Term, *facts: Term) -> Term:
     """Where what is averaged has a value, given that the averages inside it have."""
     signs = SignTable(conjuncts(*map(to_core, facts)))  # They know that tanh never divides by 0.
-    return all_of(*(need for need in needs(_averaged(measure)) if not signs.knows(need)))
+    names: dict[Term, Term] = {}
+
+    def held(term: Term) -> Term:
+        """An inner average is one number: √E[Y] asks nothing of each value of Y."""
+        if term.op in _MEASURES:
+            return names.setdefault(term, fresh(f"average {len(names)}", measure))
+        return term.with_args(map(held, term.args)) if term.ops & {*_MEASURES} else term
+
+    conditions = needs(held(_with_copies_alike(measure.args[0])))
+    inner = {name: term for term, name in names.items()}
+    found = (transform(need, lambda node: inner.get(node, node)) for need in conditions)
+    return all_of(*(need for need in found if not signs.knows(to_core(_averaged(need)))))
 
 
 def _averaged(measure: Term) -> Term:
