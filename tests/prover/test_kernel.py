@@ -16,7 +16,7 @@ from porism.prover.bridges.to_sympy import to_sympy
 from porism.prover.driver import memory, stored, worker
 from porism.prover.kernel import arithmetic, calculus, logic, quantifiers, ranges
 from porism.prover.kernel.questions import Instance, Question
-from porism.prover.kernel.theorems import Inference, Step, Theorem, Unproved, rule
+from porism.prover.kernel.theorems import Inference, Need, Step, Theorem, Unproved, rule
 from porism.prover.oracles import budget, table
 from porism.prover.oracles.evaluation import Evaluator
 from porism.prover.oracles.facts import Facts
@@ -24,10 +24,21 @@ from porism.prover.oracles.infinities import same
 from porism.prover.search.strategy import new_prover
 from porism.prover.syntax.parsing import parse
 from porism.prover.syntax.problem import read_problem
-from porism.prover.terms.core import INFINITY, UNDEFINED, Term, call, family, number, variable
-from porism.prover.terms.definitions import Notion
+from porism.prover.terms.core import (
+    INFINITY,
+    TRUE,
+    UNDEFINED,
+    Sort,
+    Term,
+    call,
+    family,
+    number,
+    variable,
+)
+from porism.prover.terms.definedness import holds, spelt_out
+from porism.prover.terms.definitions import Notion, unfolded
 from porism.prover.terms.functions import to_core
-from porism.prover.terms.logic import REALS, negate
+from porism.prover.terms.logic import REALS, negate, span
 from porism.prover.terms.traversal import substitute
 from tests.prover.corpus import Case
 
@@ -290,6 +301,33 @@ def test_a_table_fills_no_gap_in_an_index():
         Step(Facts(), arithmetic.evaluation, some, ((f, ones),))
     with pytest.raises(Unproved):
         Step(Facts(), quantifiers.specialise, every, ones)
+
+
+@pytest.mark.parametrize(
+    ("body", "parameter", "argument"),
+    [
+        (_("f(1/0)"), family("f", 1), call("table", 1, k, REALS)),
+        (_("Sum(1/k**2, (k, 1, n))"), n, INFINITY),
+        (_("ForAll(x < 1, (x, Interval(n, 0)))"), n, -INFINITY),
+        (call("forall", _("0 < 1"), family("f", 1), call("families", REALS, span(1, n))), n, 1 / x),
+    ],
+    ids=["a gap in an index", "a series", "a set", "the size of a family"],
+)
+def test_a_use_has_a_value_where_it_unfolds_to_one(body, parameter, argument):
+    use = Notion("D", body, (parameter,), (REALS,)).used([argument])
+    formula = use if use.sort is Sort.TRUTH else logic.has_value(use)
+    assert spelt_out(unfolded(holds(formula))) is spelt_out(holds(unfolded(formula)))
+
+
+def test_a_table_may_drop_another_argument_of_a_use():
+    entry = Notion("D", _("f(x)"), (family("f", 1), x), (REALS, REALS))
+    assert holds(logic.has_value(entry.used([call("table", 1, k, REALS), 1 / y]))) is TRUE
+
+
+def test_there_is_no_derivative_at_a_point_that_has_no_value():
+    term, one = call("derivative", x, x, 1 / y), number(1)
+    assert Step(Facts(), calculus.differentiated, term).close().conclusion is not same(term, one)
+    assert Need(logic.has_value(1 / y)) in Step(Facts(), calculus.slope, term, t, one).needs
 
 
 def test_a_series_on_one_side_of_a_limit_is_no_infinity():

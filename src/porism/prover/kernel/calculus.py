@@ -102,7 +102,8 @@ def slope(facts: Facts, term: Term, h: Term, value: Term) -> Inference:
     require(term.op == "derivative" and h.op == "var" and h not in term.free, "no derivative")
     require(not value.ops & BINDERS, "the value may be infinite")
     finite = substitute(value, dict.fromkeys(INFINITIES, UNDEFINED))
-    return Inference(same(term, finite), [Need(same(difference_quotient(term, h), value))])
+    needs = [Need(has_value(term.args[2])), Need(same(difference_quotient(term, h), value))]
+    return Inference(same(term, finite), needs)
 
 
 def _tends(f: Term, x: Term, end: Term, side: str, value: Term) -> Need:

@@ -166,9 +166,13 @@ def loses_a_gap(formula: Term, x: Term, value: Term) -> bool:
 def _through(use: Term, condition: Callable[[Term], Term], suffix: str) -> Term:
     """A condition on what a use unfolds to, as the use of a definition made for that."""
     notion, arguments = Notion.of(use.args[0]), use.args[1:]
-    pairs = zip(notion.parameters, arguments, strict=True)
-    partial = {x: argument for x, argument in pairs if not is_total(argument)}
-    if not all(_always_reads(notion.body, x) for x in partial):
+    given = dict(zip(notion.parameters, arguments, strict=True))
+    partial = {x: argument for x, argument in given.items() if not is_total(argument)}
+    # A table may drop an index that has no value, and oo needs none as the end of a range.
+    with_gaps = substitute(notion.body, partial) if partial else notion.body
+    is_lazy = any(loses_a_gap(with_gaps, x, argument) for x, argument in given.items())
+    is_lazy |= any(argument in (INFINITY, MINUS_INFINITY) for argument in arguments)
+    if is_lazy or not all(_always_reads(notion.body, x) for x in partial):
         return spelt_out(condition(unfold(use)))
     body = spelt_out(condition(notion.body))
     derived = notion._replace(name=f"{notion.name}_{suffix}", body=body, latex="", words="")
@@ -183,5 +187,5 @@ def _always_reads(term: Term, x: Term) -> bool:
         return term is x and arity(x) == 0
     if term.op == "use":
         return _always_reads(unfold(term), x)
-    is_lazy = term.op in CONNECTIVES or term.op in ("ite", "at", "defined", "same", "derivative")
+    is_lazy = term.op in (*CONNECTIVES, "ite", "at", "defined", "same", "derivative", "families")
     return not is_lazy and any(_always_reads(arg, x) for arg in term.outside)

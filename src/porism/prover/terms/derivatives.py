@@ -124,6 +124,7 @@ def expand_derivatives(term: Term) -> Term:
             return node
         body, x, point = node.args
         at = {x: point}
-        return ite(substitute(smooth(body, x), at), substitute(derivative(body, x), at), node)
+        value = ite(substitute(smooth(body, x), at), substitute(derivative(body, x), at), node)
+        return ite(defined(point), value, UNDEFINED)
 
     return transform(term, rule)
