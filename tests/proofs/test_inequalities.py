@@ -104,6 +104,12 @@ def test_jensen_sees_a_jump_at_an_end_of_the_interval(record, function, is_conve
     assert symbolic.prove(using=[jensen(function, Y, on=Interval(0, 1))]) is is_convex
 
 
+def test_jensen_takes_no_power_that_may_jump_at_an_end():
+    rule = jensen(lambda u: s**u, Y, on=Interval(0, oo), concave=True)
+    bases = [h for h in rule.hypotheses if h.has(sympy.Gt(s, 0))]
+    assert [decide(h, assume=[sympy.Eq(s, 0)]).verdict for h in bases] == ["refuted"]
+
+
 def test_jensen_averages_the_function_whose_convexity_it_asks_for(record):
     symbolic, _ = record(Symbolic, Variance(Y) <= 0)
     assert not symbolic.prove(using=[jensen(lambda u: (u - E(u)) ** 2, Y, concave=True)])

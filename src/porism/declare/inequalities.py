@@ -111,6 +111,8 @@ def jensen(function: Any, of: Any, *, on: Any = sympy.Reals, concave: bool = Fal
             everywhere([u], on, Contains(phi, sympy.Reals, evaluate=False)),
             everywhere([u], on.interior, curvature),
         ]
+        bases = (p.base for p in varying if p.is_Pow and p.exp.has(u) and not p.base.is_positive)
+        convex += (everywhere([u], on.interior, _gt(base, 0)) for base in bases)  # as a**u at a = 0
     elif any(map(_is_arbitrary, varying)):
         chord, between = w * phi + (1 - w) * put(phi, {u: v}), put(phi, {u: w * u + (1 - w) * v})
         is_below = _ge(between, chord) if concave else _ge(chord, between)
