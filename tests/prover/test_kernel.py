@@ -283,14 +283,40 @@ def test_a_rule_refuses_its_misuse(misuse):
 
 
 PARTIAL = _("Sum(1/k**2, (k, 1, n))")
+UP_TO = Notion("upto", PARTIAL, (n,), (REALS,)).used([n])
 
 
-@pytest.mark.parametrize("term", [PARTIAL, Notion("upto", PARTIAL, (n,), (REALS,)).used([n])])
-def test_an_infinite_value_is_no_end_of_a_range(term):
+@pytest.mark.parametrize(
+    ("term", "far", "cause"),
+    [
+        (PARTIAL, INFINITY, "an end of a range"),
+        (UP_TO, INFINITY, "not in the core"),
+        (UP_TO, _("Sum(1/k, (k, 1, oo))"), "an end of a range"),
+    ],
+)
+def test_an_infinite_value_is_no_end_of_a_range(term, far, cause):
     pole = _("Integral(1/t, (t, 0, 1))")
-    goal, known = (logic.has_value(substitute(term, {n: end})) for end in (pole, INFINITY))
-    with pytest.raises(Unproved, match="an end of a range"):
-        Step(Facts(), logic.rewriting, goal, same(pole, INFINITY), known)
+    goal, known = (logic.has_value(substitute(term, {n: end})) for end in (pole, far))
+    with pytest.raises(Unproved, match=cause):
+        Step(Facts(), logic.rewriting, goal, same(pole, far), known)
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        call("mul", x, INFINITY),
+        Notion("far", -INFINITY, (), ()).used([]),
+        Notion("same", x, (x,), (REALS,)).used([-INFINITY]),
+        Notion("first", _("f(1)"), (family("f", 1),), (REALS,)).used(
+            [call("table", -INFINITY, k, REALS)]
+        ),
+    ],
+    ids=["a product", "a definition", "an argument", "a table"],
+)
+def test_no_term_becomes_the_infinite_end_of_a_range(end):
+    goal = substitute(_("ForAll(t < 1, (t, Interval(n, 0)))"), {n: end})
+    with pytest.raises(Unproved, match="not in the core"):
+        Step(Facts(), quantifiers.by_definition, goal, unfolded(goal))
 
 
 def test_a_table_fills_no_gap_in_an_index():
@@ -307,11 +333,9 @@ def test_a_table_fills_no_gap_in_an_index():
     ("body", "parameter", "argument"),
     [
         (_("f(1/0)"), family("f", 1), call("table", 1, k, REALS)),
-        (_("Sum(1/k**2, (k, 1, n))"), n, INFINITY),
-        (_("ForAll(x < 1, (x, Interval(n, 0)))"), n, -INFINITY),
         (call("forall", _("0 < 1"), family("f", 1), call("families", REALS, span(1, n))), n, 1 / x),
     ],
-    ids=["a gap in an index", "a series", "a set", "the size of a family"],
+    ids=["a gap in an index", "the size of a family"],
 )
 def test_a_use_has_a_value_where_it_unfolds_to_one(body, parameter, argument):
     use = Notion("D", body, (parameter,), (REALS,)).used([argument])

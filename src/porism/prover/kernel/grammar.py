@@ -2,12 +2,15 @@
 
 from functools import lru_cache
 
+from porism.prover.oracles.infinities import INFINITIES
 from porism.prover.oracles.values import real_roots
 from porism.prover.terms.core import COMPLEX, OPERATORS, Sort, Term
 from porism.prover.terms.definitions import Notion
 from porism.prover.terms.logic import COMPLEXES
 
 _COUNTS = {"max": 2, "log": 1}  # These take more arguments only as abbreviations.
+# oo ends a range only as notation, which x*oo must not become at x = -1, nor a use once opened.
+_PASSES_ON = ("mul", "use", "definition", "table")
 
 
 @lru_cache(maxsize=200_000)
@@ -18,6 +21,8 @@ def is_core(term: Term) -> bool:
     if operator.means and not operator.needs and term.op != "not":
         return False
     if not all(x.operator.is_variable for x in term.bound):
+        return False
+    if term.op in _PASSES_ON and term not in INFINITIES and {*term.args} & {*INFINITIES}:
         return False
     if term.op == "algebraic" and not _is_a_root(term):
         return False

@@ -168,10 +168,9 @@ def _through(use: Term, condition: Callable[[Term], Term], suffix: str) -> Term:
     notion, arguments = Notion.of(use.args[0]), use.args[1:]
     given = dict(zip(notion.parameters, arguments, strict=True))
     partial = {x: argument for x, argument in given.items() if not is_total(argument)}
-    # A table may drop an index that has no value, and oo needs none as the end of a range.
+    # A table may drop an index that has no value.
     with_gaps = substitute(notion.body, partial) if partial else notion.body
     is_lazy = any(loses_a_gap(with_gaps, x, argument) for x, argument in given.items())
-    is_lazy |= any(argument in (INFINITY, MINUS_INFINITY) for argument in arguments)
     if is_lazy or not all(_always_reads(notion.body, x) for x in partial):
         return spelt_out(condition(unfold(use)))
     body = spelt_out(condition(notion.body))
