@@ -7,7 +7,7 @@ from sympy.matrices.expressions import MatrixSet
 from sympy.stats import Bernoulli, Expectation, FiniteRV, Probability, Rademacher
 from sympy.stats.rv import RandomSymbol
 
-from porism.language import And, Definition, Eq, Family, Indicator, Not, Sum
+from porism.language import And, Definition, Eq, Family, Implies, Indicator, Not, Sum
 from porism.matrices import Function, Sequence, Vector, norm
 from porism.probability import SampleMean
 from porism.prover.driver.engine import settle
@@ -24,6 +24,7 @@ B, R, Y = Bernoulli("B", p), Rademacher("R"), RandomSymbol(sympy.Symbol("Y"))
 
 converges = Definition("converges", s, sympy.Lt(Sum(k**-s, (k, 1, oo)), oo, evaluate=False))
 large = Definition("large", s, s > 5)
+grows = Definition("grows", s, Implies(s > 5, s**2 > 25))
 count = Definition("count", n, Sum(1, (k, 1, n)))
 both = Definition("both", (x, z), And(Eq(log(x), log(x)), Eq(z, z)))
 
@@ -43,6 +44,9 @@ def verdict(statement, *assume, domains=None):
         ("proved", Not(converges(1)), []),
         ("proved", large(Sum(1 / k, (k, 1, oo))), []),
         ("refuted", x > 0, [converges(2)]),
+        ("proved", grows(x + 1), [x < 5]),
+        ("vacuous", grows(x + 1), [x < 4]),
+        ("vacuous", grows(R), []),
         ("proved", "Implies(Sum(1/k, (k, 1, oo)) > x, x**2 >= 0)", []),
         ("refuted", Eq(Expectation(SampleMean(B * log(B), 2)), 0), [Eq(2 * p, 1)]),
         ("proved", Eq(Expectation(SampleMean(1 / B, 2)), 1), [Eq(p, 1)]),

@@ -21,6 +21,7 @@ from porism.prover.search.closing import closed_forms, value_of
 from porism.prover.search.strategy import new_prover
 from porism.prover.terms.core import FALSE, ONE, RELATIONS, TRUE, ZERO, Term
 from porism.prover.terms.definedness import holds, is_total
+from porism.prover.terms.definitions import premises_of
 from porism.prover.terms.logic import all_of, conjuncts, negate
 from porism.prover.terms.traversal import free_variables, substitute, subterms
 
@@ -129,7 +130,7 @@ class Attempt:
         self.prover.patience = patience
         given = dict(zip(self.question.problem.hypotheses, self.question.hypotheses, strict=True))
         if self.question.premise is not TRUE and self.proof is not None:
-            given[self.question.problem.statement.args[0]] = self.question.premise
+            given[all_of(*premises_of(self.question.problem.statement))] = self.question.premise
         if not (self.question.real_proofs_apply and self._conflicts(given.values())):
             return False
         shapes = [

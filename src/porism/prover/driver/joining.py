@@ -11,6 +11,7 @@ from porism.prover.kernel.findings import WAYS, Finding, reduced
 from porism.prover.oracles.chance.problems import with_existence
 from porism.prover.oracles.joints import HOLDS, Values, existence
 from porism.prover.terms.core import Term, arity, call, number
+from porism.prover.terms.definitions import premises_of
 from porism.prover.terms.logic import REALS, all_of, eq
 from porism.prover.terms.problems import Problem
 from porism.prover.terms.traversal import entry, fresh, substitute, unknowns
@@ -153,7 +154,7 @@ class Joiner:
             with suppress(ValueError):
                 return reduced(problem, "with_example", (other.problem,), finding, other)
         given = with_existence(problem)
-        premises = problem.statement.args[:1] if problem.statement.op == "implies" else ()
+        premises = premises_of(problem.statement)
         asked = replace(given, statement=eq(0, 0), assumptions=(*given.assumptions, *premises))
         decided = (other for other in self._known if other.on(asked) == "proved")
         example = next(decided, None) or self._searched(asked)

@@ -21,6 +21,7 @@ from porism.prover.search.bounds import enclosure
 from porism.prover.search.closing import closed, value_of
 from porism.prover.search.strategy import methods_tried
 from porism.prover.terms.core import QUANTIFIERS, UNDEFINED, Term
+from porism.prover.terms.definitions import premises_of
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import conjuncts
 from porism.prover.terms.shapes import has_matrices
@@ -88,7 +89,7 @@ def left_open(attempt: Attempt) -> Outcome:
     if doubt := next(filter(None, (attack.doubt for attack in attempt.attacks)), ""):
         return outcome._replace(reason=f"{doubt} among the real numbers")
     if attempt.proof is not None:
-        what = "its premise" if attempt.question.statement.op == "implies" else "the hypotheses"
+        what = "its premise" if premises_of(attempt.question.statement) else "the hypotheses"
         reason = f"the statement follows, but no point that meets {what} was found"
         with suppress(Unproved):
             answer = Answer(attempt.proof, None, None, reason)

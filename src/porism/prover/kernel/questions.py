@@ -29,7 +29,7 @@ from porism.prover.terms.core import (
     call,
 )
 from porism.prover.terms.definedness import defined, holds, loses_a_gap, spelt_out
-from porism.prover.terms.definitions import unfolded
+from porism.prover.terms.definitions import premises_of, unfolded
 from porism.prover.terms.derivatives import expand_derivatives
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import all_of, for_all, negate
@@ -68,9 +68,7 @@ class Question:
         self.goals = [
             holds(extended(self.statement, how)) for how in (names_infinity, may_be_infinite)
         ]
-        # An implication whose premise never holds is as vacuous as any other claim.
-        premises = self.statement.args[:1] if self.statement.op == "implies" else ()
-        self.premise = holds(as_hypothesis(all_of(*premises)))
+        self.premise = holds(as_hypothesis(all_of(*premises_of(self.statement))))
 
     def is_complex(self, formula: Term) -> bool:
         return bool(formula.ops & COMPLEX or formula.free & self.parts.keys())

@@ -10,7 +10,7 @@ from porism.prover.terms.core import (
     arity,
     call,
 )
-from porism.prover.terms.definitions import unfolded
+from porism.prover.terms.definitions import premises_of, unfolded
 from porism.prover.terms.logic import NATURALS, REALS, all_of, conjuncts, exists, there_is
 from porism.prover.terms.meanings import membership
 from porism.prover.terms.problems import Order, Problem
@@ -81,8 +81,7 @@ def is_arithmetic(formula: Term) -> bool:
 def _conditions(problem: Problem, constant: Term) -> list[Term]:
     """The hypotheses and the bound's premise, but for the shapes that any size can have."""
     order = order_of(problem)
-    bound = unfolded(substitute(order.bound, {order.constant: constant}))
-    premises = bound.args[:1] if bound.op == "implies" else ()
+    premises = premises_of(substitute(order.bound, {order.constant: constant}))
     members = [
         membership(x, domain) if domain.op == "families" else call("member", x, domain)
         for x, domain in (member.args for member in problem.domains)

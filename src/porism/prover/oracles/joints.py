@@ -17,6 +17,7 @@ from porism.prover.oracles.readings import (
 from porism.prover.oracles.reductions import Reduction
 from porism.prover.terms.core import BINDERS, COMPLEX, TRUE, Term, arity, call
 from porism.prover.terms.definedness import loses_a_gap
+from porism.prover.terms.definitions import premises_of
 from porism.prover.terms.functions import require_sort, to_core
 from porism.prover.terms.logic import (
     COMPLEXES,
@@ -106,7 +107,7 @@ def by_induction(problem: Problem, t: Term, start: Term) -> Reduction:
 
 def with_example(problem: Problem, other: Problem) -> Reduction:
     """What meets the hypotheses of a `proved` problem meets any part of them."""
-    premises = problem.statement.args[:1] if problem.statement.op == "implies" else ()
+    premises = premises_of(problem.statement)
     needs = problem.hypotheses
     if other.statement is not problem.statement:
         needs = (*with_existence(problem).hypotheses, *premises)

@@ -7,6 +7,7 @@ from porism.prover.oracles.chance.problems import new_moments
 from porism.prover.oracles.readings import require_same_reading
 from porism.prover.oracles.reductions import Reduction
 from porism.prover.terms.core import INFINITY, ONE, Term, call
+from porism.prover.terms.definitions import premises_of
 from porism.prover.terms.logic import REALS, all_of, eq, span
 from porism.prover.terms.problems import Problem
 from porism.prover.terms.traversal import substitute, unknowns
@@ -33,8 +34,7 @@ def with_constant(problem: Problem, constant: Term, beyond: Term | None = None) 
             f"the hypotheses were not shown to let {names} approach the limit"
         )
     # A conflict with the threshold, or with a premise about the constant, is that choice's fault.
-    is_premised = order.bound.op == "implies" and order.constant in order.bound.args[0].free
-    is_chosen = order.limit or is_premised
+    is_chosen = order.limit or order.constant in unknowns(*premises_of(order.bound))
     verdicts = ["proved", *["follows"] * bool(problem.laws), *["vacuous"] * (not is_chosen)]
     carries = {verdict: verdict for verdict in verdicts}
     return Reduction(

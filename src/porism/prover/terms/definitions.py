@@ -91,3 +91,10 @@ def next_after(recursion: Term, steps: Term) -> Term:
     """What the recursion is after one more than this natural number of steps."""
     step, previous, k, *_ = recursion.args
     return substitute(step, {previous: after(recursion, steps), k: steps})
+
+
+def premises_of(statement: Term) -> tuple[Term, ...]:
+    """The premise of an implication, named or not. If it never holds, the statement is vacuous."""
+    while statement.op == "use":
+        statement = unfold(statement)
+    return statement.args[:1] if statement.op == "implies" else ()

@@ -9,6 +9,7 @@ from porism.prover.oracles.chance.polynomials import Beyond
 from porism.prover.oracles.reductions import Reduction
 from porism.prover.oracles.signs import SignTable
 from porism.prover.terms.core import COMPLEX, TRUE, Term, add, call, mul, number, variable
+from porism.prover.terms.definitions import premises_of
 from porism.prover.terms.functions import to_core
 from porism.prover.terms.logic import (
     NATURALS,
@@ -43,7 +44,7 @@ def by_linearity(problem: Problem, points: int, samples: int = 0) -> Reduction:
     Where even then one has no exact value, no law need give it the value that meets them.
     """
     general, is_exact = lowered(problem)
-    premises = problem.statement.args[:1] if problem.statement.op == "implies" else ()
+    premises = premises_of(problem.statement)
     given = with_existence(problem)
     given = replace(given, statement=call("implies", *premises, TRUE) if premises else eq(0, 0))
     if is_exact or lowered(given)[1]:
