@@ -8,7 +8,7 @@ from sympy.stats.rv import RandomSymbol
 
 from porism import decide
 from porism.checks.symbolic import Symbolic
-from porism.language import Family, ForAll
+from porism.language import Eq, Family, ForAll
 from porism.probability import SampleMean
 from porism.rates import BigO, BigOmega, BigTheta, ForSomeConstant
 
@@ -181,6 +181,14 @@ def test_a_limit_that_may_be_out_of_reach_is_one_unchecked_step(record):
     assert symbolic.prove(constant=1)
     assert [item.outcome for item in evidence].count("unchecked") == 1
     assert (evidence[-1].covers, evidence[-1].outcome) == ("derivation", "agrees")
+
+
+def test_a_step_does_not_put_the_limit_out_of_reach(record):
+    size = sympy.Symbol("s", positive=True)
+    spread = Variance(SampleMean(size * Normal("Z", 0, 1), n))
+    symbolic, evidence = record(Symbolic, rate(spread, 1 / n, size), domains=SIZES)
+    assert symbolic.prove(using=[symbolic.step("its value", Eq(spread, size**2 / n))])
+    assert (evidence[-1].covers, evidence[-1].outcome) == ("statement", "agrees")
 
 
 def test_a_constant_that_empties_the_premise_shows_no_conflict():

@@ -20,6 +20,7 @@ from porism.checks.theorem import theorem
 from porism.declare.premise import Grounds, Premise
 from porism.ledger.evidence import Covers, Outcome
 from porism.prover import Decision
+from porism.prover.bridges.constants import simple_constants
 from porism.prover.driver.interface import reaches_its_limit, refute_along
 from porism.prover.syntax.rates import Asymptotic
 
@@ -65,6 +66,8 @@ class Symbolic(Argument):
         label = "The statement, from what it uses" if using else "The statement as printed"
         if family is not None and self._settled_by(goal, family, constant is None, timeout):
             return False
+        if constant is None and using and isinstance(goal, Asymptotic) and goal.limit:
+            constant = beyond = _constant_from(using, goal, scope, timeout)
         rate: tuple[Any, ...] = ()
         if constant is not None:
             constant = goal.require_constant("constant", constant)
@@ -316,3 +319,15 @@ class Symbolic(Argument):
                 "The statement, along a family", covers, decisions.outcome(decision), **fields
             )
         return is_settled
+
+
+def _constant_from(using: Sequence[Premise], rate: Asymptotic, scope: Scope, timeout: float) -> Any:
+    """With a constant in hand, only the claim's own hypotheses must leave the limit in reach."""
+    scope = scope.assuming(*(p.conclusion for p in using if p and p.conclusion is not None))
+    numbers = (p for p in rate.parameters if isinstance(p, sympy.Expr) and not p.is_Matrix)
+    for c in map(sympy.sympify, simple_constants([sympy.Abs(p) for p in numbers])):
+        near = scope.assuming(*rate.near_the_limit(c))
+        found = decide_once(rate.with_constant(c), near.domains, near.assumptions, timeout / 3)
+        if found.verdict == "proved" or found.if_met is not None:
+            return c
+    return None

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice, product, zip_longest
 from typing import Any, NamedTuple
 
+from porism.prover.bridges.constants import simple_constants
 from porism.prover.oracles.approach import near_the_limit, order_of
 from porism.prover.oracles.chance.problems import lowered
 from porism.prover.oracles.rates import Family
@@ -15,7 +16,6 @@ from porism.prover.terms.core import (
     Sort,
     Term,
     absolute,
-    mul,
     number,
     variable,
 )
@@ -99,10 +99,8 @@ def _along(problem: Problem, family: Family, share: float) -> Iterator[Proposal]
 
 
 def _constants(problem: Problem) -> Iterator[Term]:
-    yield from map(number, (2, 10, 1000))
     sizes = [absolute(p) for p in order_of(problem).parameters if p.sort is Sort.NUMBER]
-    for factors in ([1 + p for p in sizes], [p + 1 / p for p in sizes]) if sizes else ():
-        yield from (10 * mul(*factors) ** power for power in (1, 2))
+    return map(number, simple_constants(sizes))
 
 
 def _families(problem: Problem) -> Iterator[Family]:
