@@ -4,6 +4,7 @@ import re
 
 import pytest
 from sympy import (
+    Function,
     KroneckerDelta,
     MatrixSymbol,
     Naturals0,
@@ -151,6 +152,12 @@ def test_a_number_beside_a_matrix_holds_together():
             Family("delta", (n, n))(k, m) > KroneckerDelta(i, k),
             r"\mathtt{delta}_{k,m} > \delta_{i, k}",
         ),
+        (Symbol("Wnorm") > Symbol("xavg"), r"\mathtt{Wnorm} > \mathtt{xavg}"),
+        (Symbol("eigvec") > Symbol("x_local"), r"\mathtt{eigvec} > \mathtt{x\_local}"),
+        (Family("local", n)(k) > 0, r"\mathtt{local}_{k} > 0"),
+        (Function("fabs")(x) > 0, r"\mathtt{fabs}\left(x\right) > 0"),
+        (Symbol("thetahat") > Symbol("Lcal"), r"\hat{\theta} > \mathcal{L}"),
+        (Symbol(r"\mathrm{KL}") > Symbol("x_abs"), r"\mathrm{KL} > x_{abs}"),
         (Symbol("x_1") > Symbol("pi") * x, r"x_{1} > \pi x"),
     ],
 )

@@ -20,6 +20,7 @@ from porism.prover.bridges.recognising import Recognising, written_out
 from porism.prover.bridges.to_sympy import to_sympy
 from porism.prover.oracles.evaluation import PRECISIONS, Evaluator
 from porism.prover.oracles.values import Truth, Undefined, Unknown
+from porism.prover.syntax.latex import typeset_name
 from porism.prover.syntax.objects import Indexed
 from porism.prover.syntax.substitution import membership
 from porism.prover.syntax.typesetting import typeset_object
@@ -153,16 +154,11 @@ def unmet_hypothesis(statement: Any, at: Values) -> str | None:
 
 def shown(at: Values) -> dict[str, str]:
     """The values for the report: LaTeX of each symbol, and its number or its array's shape."""
-    return {_letter(x): _describe(value) for x, value in at.items()}
+    return {typeset_name(str(x)): _describe(value) for x, value in at.items()}
 
 
 def latex_of(predicted: Any) -> str:
     return _caption(predicted) if isinstance(predicted, sympy.Basic) else ""
-
-
-@lru_cache(maxsize=1024)
-def _letter(x: Any) -> str:
-    return str(sympy.latex(sympy.Symbol(str(x))))
 
 
 @lru_cache(maxsize=1024)

@@ -33,6 +33,8 @@ from porism.prover.terms.logic import REALS, span
 from porism.prover.terms.shapes import cells
 
 _BRACKETS = r"\left(%s\right)"
+# sympy takes the end of a name for markup: Wnorm becomes ‖W‖, and local a calligraphic "lo".
+_MISREAD = re.compile(r"\\left|\\[a-z]+\{[A-Za-z]{2,}\}")
 _JOINS = {"and": r"\;\wedge\;", "or": r"\;\vee\;", "implies": r"\;\Rightarrow\;"}
 _JOINS |= {"union": r"\cup", "intersection": r"\cap", "complement": r"\setminus"}
 _SETS = {
@@ -75,7 +77,7 @@ def confined(variables: Sequence[Term], domain: Term) -> str:
 def tex(term: Term) -> str:
     op, args, template = term.op, term.args, term.operator.latex
     if term.operator.is_variable:
-        return _symbol(term.name)
+        return typeset_name(term.name)
     if term in (TRUE, FALSE):
         return rf"\text{{{term is TRUE}}}"
     if op in ("num", "mul") or _is_reciprocal(term):
@@ -139,7 +141,7 @@ def tex(term: Term) -> str:
             outcomes = ", ".join("%s: %s" for _ in args[::2])
             return notation.filled(rf"\left\{{{outcomes}\right\}}", args, _operand)
         case "order", (f, g):
-            return f"{tex(f)} = {_symbol(term.name)}{_brackets(g)}"
+            return f"{tex(f)} = {typeset_name(term.name)}{_brackets(g)}"
         case "mmul" | "scale" | "scalar", _:
             return notation.filled(*notation.matrix_factors(term, " "), _operand)
         case "explicit" | "above" | "beside", _:
@@ -153,7 +155,7 @@ def tex(term: Term) -> str:
             return rf"\nabla {tex(f)}{_brackets(point)}"
     if not args:
         return template
-    name = _symbol(term.name) if op == "apply" else template or _word(op)
+    name = typeset_name(term.name) if op == "apply" else template or _word(op)
     return rf"{name}\left({_listed(args)}\right)"
 
 
@@ -171,10 +173,18 @@ def _is_function(indexed: Term) -> bool:
 
 
 @lru_cache(maxsize=2000)
-def _symbol(name: str) -> str:
+def typeset_name(name: str) -> str:
     stem = name.rstrip("'")
     text = str(sympy.latex(sympy.Symbol(stem))) + name[len(stem) :]
+    if "\\" not in name and _MISREAD.search(text):
+        return as_typed(name)
     return _BRACKETS % text if outlines.is_loose(text, is_relation=False) else text
+
+
+def as_typed(name: str) -> str:
+    """A character that may itself look like another is given by its code."""
+    plain = re.sub(r"[^A-Za-z0-9_']", lambda found: f"[{ord(found[0]):x}]", name)
+    return r"\mathtt{" + plain.replace("_", r"\_") + "}"
 
 
 def _word(name: str) -> str:
@@ -214,8 +224,8 @@ def _operand(term: Term, place: str) -> str:
 
 
 def template_of(notion: Notion) -> str:
-    is_letter = re.fullmatch(r"\\[A-Za-z]+(_.*)?|.(_.*)?", _symbol(notion.name))
-    return notion.latex or (_symbol(notion.name) if is_letter else _word(notion.name))
+    is_letter = re.fullmatch(r"\\[A-Za-z]+(_.*)?|.(_.*)?", typeset_name(notion.name))
+    return notion.latex or (typeset_name(notion.name) if is_letter else _word(notion.name))
 
 
 def _use(notion: Notion, arguments: list[Term]) -> str:

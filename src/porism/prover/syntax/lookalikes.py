@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from porism.prover.syntax.latex import template_of, tex
+from porism.prover.syntax.latex import as_typed, template_of, tex
 from porism.prover.syntax.letters import factors_of, look
 from porism.prover.terms.core import Sort, Term, arity
 from porism.prover.terms.definitions import Notion, notions
@@ -28,7 +28,7 @@ def told_apart(parts: Sequence[Term]) -> list[Term]:
 
     def rule(node: Term) -> Term:
         is_mistaken = (node.operator.is_variable or node.op == "apply") and node.name in mistaken
-        return Term(node.op, node.args, _as_typed(node.name), node.value) if is_mistaken else node
+        return Term(node.op, node.args, as_typed(node.name), node.value) if is_mistaken else node
 
     return [transform(part, rule) if mistaken else part for part in parts]
 
@@ -54,12 +54,6 @@ def _mistaken(nodes: set[Term]) -> Iterator[str]:
         others = (t for t in values.get(seen, ()) if x.name not in {y.name for y in t.free})
         if is_taken or any(others) or factors_of(text, printed - {text}):
             yield x.name
-
-
-def _as_typed(name: str) -> str:
-    """A character that may itself look like another is given by its code."""
-    plain = re.sub(r"[^A-Za-z0-9_']", lambda found: f"[{ord(found[0]):x}]", name)
-    return r"\mathtt{" + plain.replace("_", r"\_") + "}"
 
 
 def _require_different_templates(defined: Sequence[Notion]) -> None:
