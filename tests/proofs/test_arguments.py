@@ -391,3 +391,20 @@ def test_a_lemma_lends_its_instance_only_to_its_own_hypotheses():
     assert not is_met_by_a_lemma(Scope((u > 1, u < 2), {u: sympy.Integers}), [lemma.at({})])
     moved = Scope((v**2 + 3 > 1, v**2 + 3 < 2), {v: sympy.Reals})
     assert not is_met_by_a_lemma(moved, [lemma.at({u: v**2 + 3})])
+
+
+def test_a_step_with_a_shape_in_a_string_can_be_used(record):
+    symbolic, evidence = record(Symbolic)
+    shape = {"G": "Matrix(n, n)"}
+    gram = symbolic.step("a sum of squares", "trace(G.T*G) >= 0", domains=shape)
+    assert symbolic.step("and one more", "trace(G.T*G) + 1 > 0", domains=shape, using=[gram])
+    assert not gaps(evidence)
+
+
+@pytest.mark.parametrize(("least", "is_met"), [(0, True), (-1, False)])
+def test_a_domain_in_a_string_must_be_met_where_its_step_is_used(record, least, is_met):
+    symbolic, _ = record(Symbolic, x + 2 >= 0, given=[x >= least])
+    sign = symbolic.step("its sign", "x >= 0", domains={"x": "[0, oo)"})
+    assert symbolic.prove(using=[sign]) is is_met
+    with pytest.raises(TypeError, match="give the domain of x as a sympy set"):
+        symbolic.step("a case", "x >= 0", domains={"x": "[0, 1]"}, covers="instance")

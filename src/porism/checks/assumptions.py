@@ -15,6 +15,7 @@ from porism.language import And, Family
 from porism.ledger.evidence import Covers
 from porism.prover import typeset
 from porism.prover.syntax.distributions import presupposed
+from porism.prover.syntax.parsing import as_set
 from porism.prover.syntax.substitution import membership, symbols_in
 
 SECONDS = 10.0
@@ -138,7 +139,7 @@ class _Audit:
         for x, domain in step.domains.items():
             if str(x) in self._taken and not isinstance(x, sympy.MatrixSymbol):
                 if isinstance(x, str) or isinstance(domain, str):
-                    yield f"Contains({x}, {domain})"
+                    yield f"Contains({x}, {as_set(str(domain))})"
                 else:
                     yield sympy.Contains(x, domain, evaluate=False)
 
@@ -169,7 +170,7 @@ def _existence(definition: Definition, domains: Mapping[Any, Any]) -> list[Any]:
     name, value, equation = definition
     domain = next((s for x, s in domains.items() if str(x) == name), sympy.Reals)
     if isinstance(value, str):
-        return [f"Contains({value}, {domain})"]
+        return [f"Contains({value}, {as_set(str(domain))})"]
     if isinstance(value, sympy.MatrixExpr):
         return [existence(value)]
     symbol = next(x for x in symbols_in(equation) if str(x) == name)

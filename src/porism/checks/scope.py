@@ -72,6 +72,8 @@ def scope_of(
     known = {str(symbol): domain for symbol, domain in claim.domains.items()}
     own = {str(symbol): domain for symbol, domain in domains.items()}
     if reach is Covers.INSTANCE:  # a special case may narrow a domain, never widen it
+        for name in (name for name, domain in own.items() if isinstance(domain, str)):
+            raise TypeError(f"in an instance, give the domain of {name} as a sympy set")
         own = {name: known.get(name, domain) & domain for name, domain in own.items()}
     if reach is Covers.STATEMENT:
         names |= set(known)

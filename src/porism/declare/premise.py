@@ -10,6 +10,7 @@ import sympy
 from porism.declare.tacit import existence, tacit
 from porism.prover.syntax.distributions import presupposed
 from porism.prover.syntax.objects import Family, Indexed, as_object
+from porism.prover.syntax.parsing import as_set
 from porism.prover.syntax.substitution import membership, put, symbols_in
 
 _CONSTANTS = (sympy.Symbol, sympy.MatrixSymbol, Family)
@@ -101,7 +102,10 @@ class Premise:
         if not isinstance(x, sympy.Symbol):  # a matrix or a random variable: it must exist
             return [] if value.is_symbol else [existence(value)]
         default = sympy.Complexes if x.is_complex and not x.is_real else sympy.Reals
-        needs = membership(x, value, put(self.domains.get(x, default), values))
+        domain = put(self.domains.get(x, default), values)
+        if isinstance(domain, str):  # It is for the prover to read: sympy would run it as Python.
+            return [*membership(x, value, default)[1:], f"Contains({x}, {as_set(domain)})"]
+        needs = membership(x, value, domain)
         matrices = [m for m in self.variables if isinstance(m, sympy.MatrixSymbol)]
         if any(x in size.free_symbols for matrix in matrices for size in matrix.shape):
             needs.append(sympy.Contains(value, sympy.Naturals, evaluate=False))
