@@ -196,6 +196,7 @@ area = Claim(
     formula=(2**K - 2 - p) / 2 ** (K + 3),
     states=lambda least: area_between(sawtooth(K, x), spline(x)) >= least,
     uses=["depth.tent-pieces", switches],
+    bound="lower",
     source=OURS,
     expect="derived",
 )

@@ -34,7 +34,8 @@ grouping = Claim(
     false_formulas={"gaps cost nothing": DETECTION},
     note=(
         "Telling whole patches apart costs $(s_0+1)^{s-1}$ times more than the LCN's law, whose "
-        "weights each see a single position."
+        "weights each see a single position. At these sizes the margin would also pass one more "
+        "factor $s_0+1$, or the law without its factor in $v$."
     ),
     source=SPARSE,
     expect="supported",

@@ -177,6 +177,7 @@ few_points = Claim(
     ),
     note=r"At depth 3 that is at most the $2d - 1$ which a review mentions, provided $d \ge 2$.",
     false_formulas={"one point fewer": d + K - 2},
+    bound="upper",
     source=REVIEWS,
     expect="derived",
 )

@@ -93,6 +93,7 @@ single = Claim(
     states=lambda points: Exists(Ne(xi + chain(K, s * n, v, c), Mod(n, 2)), (n, 1, points)),
     false_formulas={"one point fewer": 2**K + 1},
     uses=["lasso.rescaling", "lasso.no-new-functions"],
+    bound="upper",
     source=REVIEWS,
     expect="derived",
 )

@@ -63,6 +63,7 @@ unp_tail = Claim(
     given=[is_set(S, k), d < n, beta() < eps, eps < 1],
     formula=TAILS,
     states=within,
+    bound="upper",
     original="The paper has the property hold with high probability; the explicit bound is ours.",
     source=from_paper("the strong unique-neighbor property"),
     expect="proved",
